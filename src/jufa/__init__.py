@@ -1,0 +1,1 @@
+"""Chinese words, tags and dependency trees."""

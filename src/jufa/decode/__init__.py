@@ -1,0 +1,1 @@
+"""Decoders, which know only scores."""

@@ -1,0 +1,1 @@
+"""Trainers, which know arrays and nothing about language."""
