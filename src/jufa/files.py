@@ -1,0 +1,229 @@
+"""Reading text in whatever encoding it was saved, and writing files all or nothing."""
+
+import codecs
+import gzip
+import io
+import os
+import stat
+import sys
+import zlib
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from itertools import chain
+from pathlib import Path
+from typing import IO, Any, BinaryIO, Literal, TextIO, cast, overload
+
+from jufa.errors import DataError, Place, UsageError
+
+FilePath = str | os.PathLike[str]
+
+ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "gb18030", "big5hkscs")
+CHUNK_BYTES = 3 << 18  # 256K Han characters in UTF-8
+SAMPLE_BYTES = 1 << 14
+# A lone surrogate has no UTF-8 form, so it is written as its escape.
+UTF8: dict[str, Any] = {"encoding": "utf-8", "errors": "backslashreplace", "newline": "\n"}
+
+
+def display_name(path: FilePath) -> str:
+    """What messages call the file."""
+    return "<stdin>" if os.fspath(path) == "-" else os.fspath(path)
+
+
+def read_blocks(path: FilePath, encoding: str | None = None) -> Iterator[str]:
+    """Runs of whole lines, each run ending in "\\n". A pipe gives its lines as they arrive."""
+    unfinished: list[str] = []
+    for text in _read_text(path, encoding):
+        end = text.rfind("\n") + 1
+        if end:
+            yield "".join([*unfinished, text[:end]])
+            unfinished.clear()
+        if end < len(text):
+            unfinished.append(text[end:])
+    if unfinished:
+        yield "".join([*unfinished, "\n"])
+
+
+def read_lines(path: FilePath, encoding: str | None = None) -> Iterator[str]:
+    """The lines of a file, without their ends."""
+    for block in read_blocks(path, encoding):
+        yield from block[:-1].split("\n")
+
+
+@contextmanager
+def open_text(path: FilePath, encoding: str | None = None) -> Iterator[TextIO]:
+    """A streaming reader with universal newlines. "-" is stdin, and ".gz" is unpacked."""
+    with ExitStack() as stack:
+        texts = _decode(_open_chunks(path, stack), encoding, display_name(path))
+        with io.TextIOWrapper(io.BufferedReader(_Utf8Stream(texts)), "utf-8") as reader:
+            yield reader
+
+
+class _Utf8Stream(io.RawIOBase):
+    def __init__(self, texts: Iterator[str]) -> None:
+        self._texts = filter(None, texts)
+        self._unread = memoryview(b"")
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        unread = self._unread or memoryview(next(self._texts, "").encode())
+        size = min(len(buffer), len(unread))
+        buffer[:size], self._unread = unread[:size], unread[size:]
+        return size
+
+
+def _read_text(path: FilePath, encoding: str | None) -> Iterator[str]:
+    with ExitStack() as stack:
+        yield from _decode(_open_chunks(path, stack), encoding, display_name(path))
+
+
+def _open_chunks(path: FilePath, stack: ExitStack) -> Iterator[bytes]:
+    """Open the file now, and read it lazily."""
+    try:
+        file: Any = (
+            sys.stdin.buffer
+            if os.fspath(path) == "-"
+            else stack.enter_context(Path(path).open("rb"))  # noqa: SIM115
+        )
+    except OSError as error:
+        problem = f"cannot be read ({error.strerror}); check the path and its permissions"
+        raise DataError(problem, Place(display_name(path))) from None
+    if os.fspath(path).lower().endswith(".gz"):
+        read = stack.enter_context(gzip.GzipFile(fileobj=file)).read
+    else:
+        read = file.read1  # returns what a pipe holds now, without waiting for more
+    return iter(lambda: read(CHUNK_BYTES), b"")
+
+
+def _decode(chunks: Iterator[bytes], encoding: str | None, name: str) -> Iterator[str]:
+    newlines = io.IncrementalNewlineDecoder(None, translate=True)
+    line = 1
+    try:
+        for text in _decode_chunks(chunks, encoding):
+            text = newlines.decode(text)
+            line += text.count("\n")
+            yield text
+        yield newlines.decode("", final=True)
+    except UnicodeDecodeError as error:
+        before = error.object[: error.start].decode(error.encoding, "ignore")
+        line += newlines.decode(before, final=True).count("\n")
+        raise DataError(
+            f"byte 0x{error.object[error.start]:02X} is not {error.encoding} text; name the "
+            "encoding with --encoding, or save the file as UTF-8",
+            Place(name, line),
+        ) from None
+    except (OSError, EOFError, UnicodeError, zlib.error) as error:
+        problem = f"cannot be read ({error}); check that it is whole and is what its name says"
+        raise DataError(problem, Place(name)) from None
+
+
+def _decode_chunks(chunks: Iterator[bytes], encoding: str | None) -> Iterator[str]:
+    if encoding is None:
+        # Lines of ASCII say nothing about the encoding, so the sample starts after them.
+        for chunk in chunks:
+            if not chunk.isascii() or b"\0" in chunk:
+                break
+            yield chunk.decode("ascii")
+        else:
+            return
+        while b"\n" not in (sample := _sample(chunk)) and len(sample) < SAMPLE_BYTES:
+            if not (more := next(chunks, b"")):
+                break
+            chunk += more
+        encoding = _detect(sample)
+        chunks = chain([chunk], chunks)
+    try:
+        "".encode(encoding)  # refuses codecs that are not for text, such as base64
+    except LookupError:
+        raise UsageError(f"unknown encoding {encoding!r}; try utf-8, gb18030 or big5") from None
+    decoder = codecs.getincrementaldecoder(encoding)()
+    texts = filter(None, map(decoder.decode, chunks))
+    yield next(texts, "").removeprefix("\ufeff")
+    yield from texts
+    yield decoder.decode(b"", final=True)
+
+
+def _sample(chunk: bytes) -> bytes:
+    """The bytes from the first that is not ASCII text, keeping UTF-16's pairs together."""
+    start = len(chunk) - len(chunk.lstrip(bytes(range(1, 128))))
+    return chunk[start - start % 2 :][: 2 * SAMPLE_BYTES]
+
+
+def _detect(sample: bytes) -> str:
+    import chardet
+
+    found = chardet.detect(
+        sample,
+        max_bytes=SAMPLE_BYTES,
+        include_encodings=ENCODINGS,
+        no_match_encoding="utf-8",
+        compat_names=False,
+    )
+    return found["encoding"] or "utf-8"
+
+
+@overload
+@contextmanager
+def atomic_write(path: FilePath | None, binary: Literal[False] = False) -> Iterator[TextIO]: ...
+@overload
+@contextmanager
+def atomic_write(path: FilePath | None, binary: Literal[True]) -> Iterator[BinaryIO]: ...
+@contextmanager
+def atomic_write(path: FilePath | None, binary: bool = False) -> Iterator[IO[Any]]:
+    """A stream whose content replaces the file only if the block ends without an error.
+
+    Text is UTF-8 with "\\n" line ends. None and "-" are stdout, and ".gz" is packed.
+    """
+    name = "-" if path is None else os.fspath(path)
+    with ExitStack() as stack:
+        if name in ("-", "/dev/stdout"):
+            sys.stdout.flush()
+            stream = sys.stdout.buffer
+            stack.callback(stream.flush)
+        else:
+            stream = stack.enter_context(_replacing(Path(name)))
+            if name.lower().endswith(".gz"):
+                packed = gzip.GzipFile("", "wb", compresslevel=6, fileobj=stream, mtime=0)
+                stream = cast(BinaryIO, stack.enter_context(packed))
+        if binary:
+            yield stream
+        else:
+            text = io.TextIOWrapper(stream, line_buffering=stream.isatty(), **UTF8)
+            stack.callback(text.detach)
+            yield text
+
+
+@contextmanager
+def _replacing(path: Path) -> Iterator[BinaryIO]:
+    with ExitStack() as stack:
+        with _writing(path):
+            mode = path.stat().st_mode if path.exists() else None
+            target = Path(os.path.realpath(path))
+            draft = None
+            if mode is not None and not stat.S_ISREG(mode):
+                stream = stack.enter_context(path.open("wb"))  # a device or a pipe
+            else:
+                if mode is not None:
+                    os.close(os.open(target, os.O_WRONLY))  # a read-only file stays as it is
+                draft = target.with_name(f".jufa-{os.urandom(6).hex()}.tmp")
+                stack.callback(draft.unlink, missing_ok=True)
+                stream = stack.enter_context(draft.open("xb"))
+                if mode is not None:
+                    draft.chmod(stat.S_IMODE(mode))
+        yield stream
+        with _writing(path):
+            stream.flush()
+            if draft:
+                os.fsync(stream.fileno())
+                stream.close()
+                draft.replace(target)
+
+
+@contextmanager
+def _writing(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        problem = f"cannot be written ({error.strerror}); name a file in a folder you can write to"
+        raise DataError(problem, Place(str(path))) from None

@@ -1,0 +1,45 @@
+"""Lines and paragraphs, with their line numbers, from the blocks that `read_blocks` gives."""
+
+import re
+from collections.abc import Iterable, Iterator
+from itertools import chain
+
+SAMPLE_CHARACTERS = 1 << 16
+_BLANK_LINE = re.compile(r"\n[^\S\n]+(?=\n)")
+
+
+def peek(blocks: Iterable[str]) -> tuple[str, Iterator[str]]:
+    """The first lines, the same however they were divided into blocks, and all the blocks."""
+    rest = iter(blocks)
+    taken, size = [], 0
+    while size <= SAMPLE_CHARACTERS and (block := next(rest, "")):
+        taken.append(block)
+        size += len(block)
+    text = "".join(taken)
+    return text[: text.find("\n", SAMPLE_CHARACTERS) + 1 or None], chain(taken, rest)
+
+
+def lines(blocks: Iterable[str]) -> Iterator[tuple[int, str]]:
+    """Each line that is not blank, with its number."""
+    every = chain.from_iterable(block[:-1].split("\n") for block in blocks)
+    return ((number, line) for number, line in enumerate(every, 1) if line.strip())
+
+
+def paragraphs(blocks: Iterable[str]) -> Iterator[tuple[int, str]]:
+    """Each run of lines between blank ones, with the number of its first line."""
+    number = 0
+    unfinished: list[str] = []
+    for block in chain(blocks, ["\n"]):
+        # Each block's last line end moves to the front of the next, where a blank line may follow.
+        *finished, last = _BLANK_LINE.sub("\n", "\n" + block).split("\n\n")
+        for part in finished:
+            if unfinished:
+                part = "".join([*unfinished, part])
+                unfinished.clear()
+            if text := part.lstrip("\n"):
+                yield number + len(part) - len(text), text
+            number += part.count("\n") + 2
+        if last:
+            unfinished.append(last[:-1])
+        else:
+            number -= 1

@@ -1,0 +1,75 @@
+"""Telling a file's format from its first lines."""
+
+import re
+from collections.abc import Iterable, Iterator
+from itertools import chain
+
+from jufa.errors import DataError, Place
+from jufa.formats.columns import POSITION_LABELS
+from jufa.formats.conll import UPOS, WIDTH, split_row
+from jufa.formats.spaced import split_words
+from jufa.formats.tags import are_universal
+
+# A row numbered from 1: with tabs, or with spaces and a HEAD in the seventh column.
+_CONLL_ROW = re.compile(
+    r" *(?:1|1-\d+|0\.1) *(?:(?:\t[^\t]*){5,}$|(?: +\S+){5} +(?:\d+|_)(?: +\S+){1,3} *$)"
+)
+_CONLLU_COMMENT = re.compile(r"#\s*(?:sent_id\s*=|newdoc\b|newpar\b|global\.columns\s*=)")
+_KEYED_COMMENT = re.compile(r"#\s*[\w.]+\s*=")
+_ONLY_IN_CONLLU = re.compile(r"^#|^\d+[-.]\d+\s|Spaces?After=", re.MULTILINE)
+_JSON = re.compile(r'\s*(?:\[\s*)?\{\s*"[^"\n]*"\s*:')
+_TAGGED = re.compile(r"(?!\w+://\S*/\w{7}).+/[A-Za-z_][\w$+\]-]*", re.ASCII)
+_UNBROKEN_TEXT = re.compile(
+    r"[\u4e00-\u9fff]{2}[，。？！；,][\u4e00-\u9fff]|[\u4e00-\u9fff]{4}[。？！]"
+)
+
+
+def starts_as_conll(blocks: Iterable[str]) -> tuple[bool, Iterator[str]]:
+    """Whether the blocks are CoNLL rather than raw text, and the blocks again.
+
+    It reads no further than the first line that decides, so a terminal is answered at once.
+    """
+    rest = iter(blocks)
+    taken = []
+    for block in rest:
+        taken.append(block)
+        lines = [line for line in block.split("\n") if line.strip()]
+        for line in lines:
+            if _CONLLU_COMMENT.match(line):
+                return True, chain(taken, rest)
+            if not line.startswith("#"):
+                return bool(_CONLL_ROW.match(line)), chain(taken, rest)
+        if lines and not _KEYED_COMMENT.match(lines[-1]):
+            break
+    return False, chain(taken, rest)
+
+
+def detect_format(sample: str, name: str) -> str:
+    """The name of the format that these first lines of a file are in."""
+    lines = [line for line in sample.split("\n") if line.strip()]
+    if _JSON.match(sample):
+        return "jsonl"
+    # A later sentence's first row counts too, so that a damaged or added first line gets an error.
+    if starts_as_conll([sample])[0] or any(map(_CONLL_ROW.match, lines)):
+        rows = [split_row(line) for line in lines]
+        full = [row for row in rows if len(row) >= WIDTH and row[WIDTH - 1]]
+        universal = 2 * len(full) > len(rows) and are_universal(row[UPOS] for row in full)
+        return "conllu" if universal or _ONLY_IN_CONLLU.search(sample) else "conllx"
+    if _most([_is_character_row(line) for line in lines]):
+        return "chars"
+    items = split_words(sample)
+    if _most([bool(_TAGGED.fullmatch(item)) for item in items]):
+        return "tagged"
+    if _most([bool(_UNBROKEN_TEXT.search(line)) for line in lines]):
+        problem = "this is raw text; give words apart by spaces, word/tag, CoNLL-U or CoNLL-X"
+        raise DataError(problem, Place(name))
+    return "words"
+
+
+def _is_character_row(line: str) -> bool:
+    cells = line.split()
+    return len(cells) > 1 and cells[-1].upper() in POSITION_LABELS
+
+
+def _most(votes: list[bool]) -> bool:
+    return 2 * sum(votes) > len(votes)

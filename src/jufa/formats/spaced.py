@@ -1,0 +1,81 @@
+"""One sentence a line: words apart by spaces, bare or as `word/tag`."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+
+from jufa.errors import DataError, Place
+from jufa.formats.blocks import lines, peek
+from jufa.formats.tags import are_universal
+from jufa.text import Sentence
+
+INNER_SPACE = "\xa0"
+_SPACE = re.compile(r"\s")
+_ITEM = re.compile(r"\S+(?:\xa0+\S+)*")
+_LINE_ID = re.compile(r"\d{8}-\d\d-\d{3}-\d{3}/m")
+_CLOSING_BRACKET = re.compile(r"(.+/[A-Za-z]\w*)\]/?[A-Za-z]\w*", re.ASCII)
+
+
+def protect_spaces(word: str) -> str:
+    return _SPACE.sub(INNER_SPACE, word)
+
+
+def join_words(words: Sequence[str]) -> str:
+    """Words apart by spaces, with each word's own white space as U+00A0."""
+    if _SPACE.search("".join(words)):
+        words = list(map(protect_spaces, words))
+    return " ".join(words)
+
+
+def split_words(line: str) -> list[str]:
+    if INNER_SPACE not in line:
+        return line.split()
+    return [item.replace(INNER_SPACE, " ") for item in _ITEM.findall(line)]
+
+
+def read_words(blocks: Iterable[str], name: str) -> Iterator[Sentence]:
+    for number, line in lines(blocks):
+        yield Sentence.from_words(split_words(line), place=Place(name, number))
+
+
+def format_words(sentence: Sentence, number: int) -> str:
+    return join_words(sentence.words) + "\n"
+
+
+def read_tagged(blocks: Iterable[str], name: str) -> Iterator[Sentence]:
+    sample, blocks = peek(blocks)
+    universal = are_universal(item.rpartition("/")[2] for item in split_words(sample))
+    for number, line in lines(blocks):
+        items = split_words(line)
+        if _LINE_ID.fullmatch(items[0]):
+            del items[0]
+        if "]" in line:
+            _drop_brackets(items)
+        place = Place(name, number)
+        words, tags = [], []
+        for item in items:
+            slash = item.rfind("/", 1, -1)  # a word or a tag may itself be a slash
+            if slash < 0:
+                raise DataError(f"{item[:30]!r} has no tag; write each word as word/tag", place)
+            tag = item[slash + 1 :]
+            words.append(item[:slash])
+            tags.append(None if tag == "_" else tag)
+        if words:
+            yield Sentence.from_words(words, place=place, **{"upos" if universal else "xpos": tags})
+
+
+def _drop_brackets(items: list[str]) -> None:
+    """Leave the words of People's Daily's `[中央/n 电台/n]nt`, without the group."""
+    opened = []
+    for index, item in enumerate(items):
+        if item.startswith("[") and not item.startswith("[/"):
+            opened.append(index)
+        if opened and (closing := _CLOSING_BRACKET.fullmatch(item)):
+            items[index] = closing[1]
+            first = opened.pop()
+            items[first] = items[first][1:]
+
+
+def format_tagged(sentence: Sentence, number: int) -> str:
+    tags = sentence.upos if sentence.has("upos") else sentence.xpos
+    pairs = zip(sentence.words, tags, strict=True)
+    return join_words([f"{word}/{tag or '_'}" for word, tag in pairs]) + "\n"

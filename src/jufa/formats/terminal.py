@@ -1,0 +1,33 @@
+"""A dependency tree drawn for the terminal."""
+
+from jufa.text import Sentence
+from jufa.text.tree import check_tree
+
+
+def format_tree(sentence: Sentence) -> str:
+    """The tree with each word under its head, beside its number, tags and relation."""
+    from rich.cells import cell_len
+
+    check_tree(sentence)
+    dependents: list[list[int]] = [[] for _ in range(len(sentence) + 1)]
+    for token in sentence:
+        dependents[token.head or 0].append(token.id)
+
+    rows = []
+    waiting = [(root, "", "") for root in dependents[0]]
+    while waiting:
+        word, branch, indent = waiting.pop()
+        token = sentence[word - 1]
+        # Control characters in a word would break the row, or command the terminal.
+        text = "".join(" " if c < " " or "\x7f" <= c <= "\x9f" else c for c in token.text)
+        rows.append([str(word), branch + text, token.deprel or "", token.upos or token.xpos or ""])
+        for from_last, dependent in enumerate(reversed(dependents[word])):
+            fork, below = ("├─ ", "│  ") if from_last else ("└─ ", "   ")
+            waiting.append((dependent, indent + fork, indent + below))
+
+    widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
+    lines = []
+    for number, *cells in rows:
+        padded = [c + " " * (w - cell_len(c)) for c, w in zip(cells, widths[1:], strict=True)]
+        lines.append("  ".join([number.rjust(widths[0]), *filter(None, padded)]).rstrip() + "\n")
+    return "".join(lines)
