@@ -1,9 +1,11 @@
 """Reading text in whatever encoding it was saved, and writing files all or nothing."""
 
 import codecs
+import errno
 import gzip
 import io
 import os
+import re
 import stat
 import sys
 import zlib
@@ -19,7 +21,8 @@ FilePath = str | os.PathLike[str]
 
 ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "gb18030", "big5hkscs")
 CHUNK_BYTES = 3 << 18  # 256K Han characters in UTF-8
-SAMPLE_BYTES = 1 << 14
+SAMPLE_BYTES = 1 << 13
+_TELLING_BYTE = re.compile(rb"[\x00\x80-\xff]")
 # A lone surrogate has no UTF-8 form, so it is written as its escape.
 UTF8: dict[str, Any] = {"encoding": "utf-8", "errors": "backslashreplace", "newline": "\n"}
 
@@ -146,8 +149,8 @@ def _decode_chunks(chunks: Iterator[bytes], encoding: str | None) -> Iterator[st
 
 def _sample(chunk: bytes) -> bytes:
     """The bytes from the first that is not ASCII text, keeping UTF-16's pairs together."""
-    start = len(chunk) - len(chunk.lstrip(bytes(range(1, 128))))
-    return chunk[start - start % 2 :][: 2 * SAMPLE_BYTES]
+    start = first.start() // 2 * 2 if (first := _TELLING_BYTE.search(chunk)) else 0
+    return chunk[start : start + 2 * SAMPLE_BYTES]
 
 
 def _detect(sample: bytes) -> str:
@@ -176,7 +179,7 @@ def atomic_write(path: FilePath | None, binary: bool = False) -> Iterator[IO[Any
     Text is UTF-8 with "\\n" line ends. None and "-" are stdout, and ".gz" is packed.
     """
     name = "-" if path is None else os.fspath(path)
-    with ExitStack() as stack:
+    with _reporting_full_disk(name), ExitStack() as stack:
         if name in ("-", "/dev/stdout"):
             sys.stdout.flush()
             stream = sys.stdout.buffer
@@ -227,3 +230,14 @@ def _writing(path: Path) -> Iterator[None]:
     except OSError as error:
         problem = f"cannot be written ({error.strerror}); name a file in a folder you can write to"
         raise DataError(problem, Place(str(path))) from None
+
+
+@contextmanager
+def _reporting_full_disk(name: str) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        if error.errno not in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+            raise
+        problem = f"cannot be written ({error.strerror}); free some space or write elsewhere"
+        raise DataError(problem, Place("<stdout>" if name == "-" else name)) from None

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from itertools import chain
 
 SAMPLE_CHARACTERS = 1 << 16
-_BLANK_LINE = re.compile(r"\n[^\S\n]+(?=\n)")
+_BLANK_LINE = re.compile(r"\n[^\S\n]*\n")
 
 
 def peek(blocks: Iterable[str]) -> tuple[str, Iterator[str]]:
@@ -31,13 +31,16 @@ def paragraphs(blocks: Iterable[str]) -> Iterator[tuple[int, str]]:
     unfinished: list[str] = []
     for block in chain(blocks, ["\n"]):
         # Each block's last line end moves to the front of the next, where a blank line may follow.
-        *finished, last = _BLANK_LINE.sub("\n", "\n" + block).split("\n\n")
+        *finished, last = _BLANK_LINE.split("\n" + block)
         for part in finished:
             if unfinished:
                 part = "".join([*unfinished, part])
                 unfinished.clear()
-            if text := part.lstrip("\n"):
-                yield number + len(part) - len(text), text
+            if part and not part[0].isspace():
+                yield number, part
+            elif part.strip():
+                blank = part[: part.rfind("\n", 0, len(part) - len(part.lstrip())) + 1]
+                yield number + blank.count("\n"), part[len(blank) :]
             number += part.count("\n") + 2
         if last:
             unfinished.append(last[:-1])

@@ -7,7 +7,7 @@ that jufa does not hold, and its multiword tokens in `extras["multiword"]`.
 import re
 from collections.abc import Iterable, Iterator
 from itertools import accumulate
-from typing import NamedTuple
+from typing import NamedTuple, NoReturn
 
 from jufa.errors import DataError, Place
 from jufa.formats.blocks import paragraphs, peek
@@ -21,8 +21,7 @@ ESCAPES = {" ": r"\s", "\t": r"\t", "\r": r"\r", "\n": r"\n", "|": r"\p", "\\": 
 
 _IDS = [str(number) for number in range(1, 1000)]
 _HEADS = {"_": None, "0": 0, **{number: int(number) for number in _IDS}}
-_COMMENTS = re.compile(r"(?:#.*\n)*")
-_TEXT = re.compile(r"\n# ?text ?=(.*)")
+_COMMENTS = re.compile(r"(?:# ?text ?=(.*)\n|#.*\n)*")
 _RANGE = re.compile(r"([0-9]{1,9})-([0-9]{1,9})")
 _EMPTY_NODE = re.compile(r"[0-9]+\.[0-9]+")
 _NUMBER = re.compile(r"-?[0-9]{1,9}")
@@ -81,85 +80,113 @@ def split_row(line: str) -> list[str]:
     """The cells of a row, also when an editor has padded them or turned tabs into spaces."""
     if "\t" not in line:
         return line.split()
+    if " " not in line:
+        return line.split("\t")
     return [cell.strip(" ") for cell in line.strip(" ").split("\t")]
 
 
 def _read(blocks: Iterable[str], name: str, format: str) -> Iterator[Sentence]:
     held = ""
     for line, paragraph in paragraphs(blocks):
-        comments = match[0] if (match := _COMMENTS.match(paragraph)) else ""
+        if held:
+            paragraph, line, held = held + paragraph, line - held.count("\n"), ""
+        comments, text = match.group(0, 1) if (match := _COMMENTS.match(paragraph)) else ("", "")
         rows = paragraph[len(comments) :]
         if rows.startswith("#"):
-            held += paragraph + "\n"  # comments set off by a blank line belong to what follows
+            held = paragraph + "\n"  # comments set off by a blank line belong to what follows
             continue
         first_row = line + comments.count("\n")
-        table = _plain_table(rows) or _checked_table(rows, name, first_row, format)
-        comments, held = held + comments, ""
+        table = _table(rows, format, name, first_row)
         cells = table.cells
         words = cells[FORM::WIDTH]
-        text, starts, ends = _place_words(words, table, comments)
+        text, starts, ends = _place_words(words, table, text.strip() if text else "")
         extras: dict[str, object] = {"conll": ConllLines(format, comments, table.rows)}
         if table.multiwords:
             extras["multiword"] = tuple(table.multiwords)
         try:
             heads = list(map(_HEADS.__getitem__, cells[HEAD::WIDTH]))
         except KeyError:
-            _checked_table(rows, name, first_row, format)
-            heads = [None if head == "_" else int(head) for head in cells[HEAD::WIDTH]]
+            heads = _unusual_heads(table.rows, name, first_row)
         upos, xpos = _known(cells[UPOS::WIDTH]), _known(cells[XPOS::WIDTH])
         columns = upos, xpos, heads, _known(cells[DEPREL::WIDTH])
         yield Sentence(text, words, starts, ends, *columns, extras=extras, place=Place(name, line))
 
 
 def _known(cells: list[str]) -> list[str | None]:
-    if "_" in cells:
-        return [None if cell == "_" else cell for cell in cells]
-    return cells  # type: ignore[return-value]
+    if not (unknown := cells.count("_")):
+        return cells  # type: ignore[return-value]
+    if unknown == len(cells):
+        return [None] * unknown
+    return [None if cell == "_" else cell for cell in cells]
 
 
-def _plain_table(rows: str) -> _Table | None:
-    """Split all rows at once, if they are the usual kind: numbered words with ten full cells."""
+def _full_cells(rows: str) -> list[str] | None:
+    """Split all rows at once, if they are the usual kind: ten full cells without padding."""
     cells = rows.replace("\n", "\t").split("\t")
-    size = rows.count("\n") + 1
-    if len(cells) != size * WIDTH or cells[ID::WIDTH] != _IDS[:size] or not all(cells):
+    if len(cells) != (rows.count("\n") + 1) * WIDTH or not all(cells):
         return None
     if " " in rows and ("\t " in rows or " \t" in rows or " \n" in rows or rows[-1] == " "):
         return None
-    return _Table(rows, cells, {})
+    return cells
 
 
-def _checked_table(rows: str, name: str, first_line: int, format: str) -> _Table:
-    lines, cells, multiwords = [], list[str](), {}
-    covered = 0  # the words that multiword tokens have claimed so far
-    for number, line in enumerate(rows.split("\n"), first_line):
+def _tidy(rows: str, format: str, place: Place) -> str:
+    """The rows with ten full cells each."""
+    lines = []
+    for number, line in enumerate(rows.split("\n"), place.line or 1):
         row = split_row(line)
-        size = len(cells) // WIDTH
         if problem := _shape_fault(row, format):
-            raise DataError(problem, Place(name, number))
-        row = [cell or "_" for cell in row[:WIDTH]] + ["_"] * (WIDTH - len(row))
-        if row[ID] == str(size + 1):
-            if row[HEAD] not in _HEADS and not _NUMBER.fullmatch(row[HEAD]):
-                problem = f"HEAD is {row[HEAD][:30]!r}; give a word's number, 0 for the root, or _"
-            cells += row
-        elif span := _RANGE.fullmatch(row[ID]):
-            if not covered < int(span[1]) == size + 1 <= int(span[2]):
-                problem = f"the range {row[ID]} is out of place; put it just before its first word"
-            covered, range_line = int(span[2]), number
+            raise DataError(problem, Place(place.file, number))
+        lines.append("\t".join([cell or "_" for cell in row[:WIDTH]] + ["_"] * (WIDTH - len(row))))
+    return "\n".join(lines)
+
+
+def _table(rows: str, format: str, name: str, first_line: int) -> _Table:
+    if not (cells := _full_cells(rows)):
+        rows = _tidy(rows, format, Place(name, first_line))
+        cells = rows.replace("\n", "\t").split("\t")
+    ids = cells[ID::WIDTH]
+    if ids == _IDS[: len(ids)]:
+        return _Table(rows, cells, {})
+
+    def refuse(index: int, problem: str) -> NoReturn:
+        _tidy(rows, format, Place(name, first_line))  # a short row also shifts the IDs after it
+        raise DataError(problem, Place(name, first_line + index))
+
+    multiwords = {}
+    others = []
+    size = covered = 0  # the words so far, and those that multiword tokens have claimed
+    for index, row_id in enumerate(ids):
+        if row_id == str(size + 1):
+            size += 1
+            continue
+        others.append(index)
+        if span := _RANGE.fullmatch(row_id):
+            if not covered < int(span[1]) == size + 1 <= int(span[2]) or span[2] not in ids:
+                refuse(index, f"the range {row_id} is out of place; put it just before its words")
+            covered = int(span[2])
+            row = cells[index * WIDTH : (index + 1) * WIDTH]
             multiwords[Multiword(size, covered, row[FORM])] = row[MISC]
-        elif not _EMPTY_NODE.fullmatch(row[ID]):
-            problem = (
-                f"ID is {row[ID][:30]!r} where {size + 1} is due; number the words from 1, "
-                "with a blank line between sentences"
-            )
-        if problem:
-            raise DataError(problem, Place(name, number))
-        lines.append("\t".join(row))
-    if covered > len(cells) // WIDTH:
-        problem = "the range runs past the last word; add its words or correct it"
-        raise DataError(problem, Place(name, range_line))
-    if not cells:
-        raise DataError("a sentence has no words; add them or remove it", Place(name, first_line))
-    return _Table("\n".join(lines), cells, multiwords)
+        elif not _EMPTY_NODE.fullmatch(row_id):
+            remedy = "number the words from 1, with a blank line between sentences"
+            refuse(index, f"ID is {row_id[:30]!r} where {size + 1} is due; {remedy}")
+    if not size:
+        refuse(0, "a sentence has no words; add them or remove it")
+    for index in reversed(others):
+        del cells[index * WIDTH : (index + 1) * WIDTH]
+    return _Table(rows, cells, multiwords)
+
+
+def _unusual_heads(rows: str, name: str, first_line: int) -> list[int | None]:
+    heads = []
+    for number, line in enumerate(rows.split("\n"), first_line):
+        row = line.split("\t")
+        if row[ID].isdigit():
+            if row[HEAD] != "_" and not _NUMBER.fullmatch(row[HEAD]):
+                problem = f"HEAD is {row[HEAD][:30]!r}; give a word's number, 0 for the root, or _"
+                raise DataError(problem, Place(name, number))
+            heads.append(None if row[HEAD] == "_" else int(row[HEAD]))
+    return heads
 
 
 def _shape_fault(row: list[str], format: str) -> str | None:
@@ -174,18 +201,16 @@ def _shape_fault(row: list[str], format: str) -> str | None:
     return None
 
 
-def _place_words(
-    words: list[str], table: _Table, comments: str
-) -> tuple[str, list[int], list[int]]:
-    """The raw text, and the offsets of the words in it."""
-    tokens, miscs = words, table.cells[MISC::WIDTH]
-    if table.multiwords:
-        tokens = list(words)
-        for (first, stop, form), misc in reversed(table.multiwords.items()):
-            tokens[first:stop], miscs[first:stop] = [form], [misc]
+def _place_words(words: list[str], table: _Table, text: str) -> tuple[str, list[int], list[int]]:
+    """The raw text, which is `text` if the words spell it, and their offsets in it."""
+    tokens = list(words) if table.multiwords else words
+    for first, stop, form in reversed(table.multiwords):
+        tokens[first:stop] = [form]
 
-    text = stated[1].strip() if (stated := _TEXT.search("\n" + comments)) else ""
     if not (offsets := locate(tokens, text)):
+        miscs = table.cells[MISC::WIDTH]
+        for (first, stop, _), misc in reversed(table.multiwords.items()):
+            miscs[first:stop] = [misc]
         # Where nothing records spacing, a space after each word would give the words away.
         spaced = any("SpaceAfter=" in misc or "SpacesAfter=" in misc for misc in miscs)
         gaps = [_gap(misc) if spaced else "" for misc in miscs[:-1]]

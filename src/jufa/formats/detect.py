@@ -7,7 +7,7 @@ from itertools import chain
 from jufa.errors import DataError, Place
 from jufa.formats.columns import POSITION_LABELS
 from jufa.formats.conll import UPOS, WIDTH, split_row
-from jufa.formats.spaced import split_words
+from jufa.formats.spaced import INNER_SPACE, split_words
 from jufa.formats.tags import are_universal
 
 # A row numbered from 1: with tabs, or with spaces and a HEAD in the seventh column.
@@ -18,7 +18,12 @@ _CONLLU_COMMENT = re.compile(r"#\s*(?:sent_id\s*=|newdoc\b|newpar\b|global\.colu
 _KEYED_COMMENT = re.compile(r"#\s*[\w.]+\s*=")
 _ONLY_IN_CONLLU = re.compile(r"^#|^\d+[-.]\d+\s|Spaces?After=", re.MULTILINE)
 _JSON = re.compile(r'\s*(?:\[\s*)?\{\s*"[^"\n]*"\s*:')
-_TAGGED = re.compile(r"(?!\w+://\S*/\w{7}).+/[A-Za-z_][\w$+\]-]*", re.ASCII)
+_TAGGED = re.compile(r".+/[A-Za-z_][\w$+\]-]*", re.ASCII)
+_ADDRESS = re.compile(r"\w+://[!-~]+")
+# A cell and a label, as in a table that is not character columns.
+_TABLE_ROW = re.compile(
+    r'[^\s,;]+[\t,;]"?[A-Z][A-Z0-9-]*"?(?:[\t,;].*)?|[BMIES]\t.|. (?:O|[BMIES]-[A-Za-z]+)'
+)
 _UNBROKEN_TEXT = re.compile(
     r"[\u4e00-\u9fff]{2}[，。？！；,][\u4e00-\u9fff]|[\u4e00-\u9fff]{4}[。？！]"
 )
@@ -47,7 +52,7 @@ def starts_as_conll(blocks: Iterable[str]) -> tuple[bool, Iterator[str]]:
 def detect_format(sample: str, name: str) -> str:
     """The name of the format that these first lines of a file are in."""
     lines = [line for line in sample.split("\n") if line.strip()]
-    if _JSON.match(sample):
+    if _JSON.match(sample) or any(map(_JSON.match, lines)):
         return "jsonl"
     # A later sentence's first row counts too, so that a damaged or added first line gets an error.
     if starts_as_conll([sample])[0] or any(map(_CONLL_ROW.match, lines)):
@@ -58,12 +63,22 @@ def detect_format(sample: str, name: str) -> str:
     if _most([_is_character_row(line) for line in lines]):
         return "chars"
     items = split_words(sample)
-    if _most([bool(_TAGGED.fullmatch(item)) for item in items]):
+    if _most([bool(_TAGGED.fullmatch(item)) for item in items if not _ADDRESS.fullmatch(item)]):
         return "tagged"
-    if _most([bool(_UNBROKEN_TEXT.search(line)) for line in lines]):
-        problem = "this is raw text; give words apart by spaces, word/tag, CoNLL-U or CoNLL-X"
+    if problem := _why_not_words(lines, items, sample):
         raise DataError(problem, Place(name))
     return "words"
+
+
+def _why_not_words(lines: list[str], items: list[str], sample: str) -> str | None:
+    """Any text reads as spaced words, so the likely mistakes have to be caught here."""
+    if _most([bool(_UNBROKEN_TEXT.search(line)) for line in lines]):
+        return "this is raw text; give words apart by spaces, word/tag, CoNLL-U or CoNLL-X"
+    if _most([bool(_TABLE_ROW.fullmatch(line)) for line in lines]):
+        return "these columns are in no known format; write a character, a tab and B, M, E or S"
+    if sample.count(INNER_SPACE) > len(items) + 5:
+        return "no-break spaces (U+00A0) join words; put ordinary spaces between them"
+    return None
 
 
 def _is_character_row(line: str) -> bool:

@@ -44,12 +44,18 @@ def read_jsonl(blocks: Iterable[str], name: str) -> Iterator[Sentence]:
     for number, line in lines(blocks):
         place = Place(name, number)
         try:
-            record = json.loads(line)
+            record = json.loads(line, parse_float=_number)
         except (ValueError, RecursionError) as error:
             problem = f"not JSON ({getattr(error, 'msg', error)}); {_SHAPE}"
             raise DataError(problem, place) from None
         if (sentence := _sentence(record, place)).words:
             yield sentence
+
+
+def _number(literal: str) -> float:
+    """Data frames write whole numbers as 8.0."""
+    value = float(literal)
+    return int(value) if value.is_integer() else value
 
 
 def _sentence(record: Any, place: Place) -> Sentence:
@@ -61,7 +67,7 @@ def _sentence(record: Any, place: Place) -> Sentence:
     if not all(word and word.strip() for word in words):
         raise DataError(f'a token has no "text"; {_SHAPE}', place)
 
-    text = record.get("text", "".join(words))
+    text = record.get("text") or "".join(words)
     offsets = isinstance(text, str) and (locate(words, text) or _given_offsets(tokens, text, place))
     if not offsets:
         raise DataError('the tokens do not spell "text"; correct one or the other', place)
@@ -72,7 +78,7 @@ def _sentence(record: Any, place: Place) -> Sentence:
     for column, key in _CONFIDENCE_KEYS.items():
         values: list[Any] = [confidence.get(key) for confidence in confidences]
         if all(isinstance(value, int | float) for value in values):
-            sentence.confidence[column] = values
+            sentence.confidence[column] = list(map(float, values))
     sentence.extras["json"] = {k: v for k, v in record.items() if k not in ("text", "tokens")}
     return sentence
 

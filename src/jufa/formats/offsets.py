@@ -6,15 +6,16 @@ from itertools import accumulate
 
 def locate(words: Sequence[str], text: str) -> tuple[list[int], list[int]] | None:
     """The words' starts and ends, or None unless the text is just they and white space."""
-    if "".join(words) == text:
+    letters = "".join(words)
+    if letters == text:
         ends = list(accumulate(map(len, words)))
         return [0, *ends][:-1], ends
     starts, ends, end = [], [], 0
     for word in words:
         start = text.find(word, end)
-        if start != end and (start < 0 or not text[end:start].isspace()):
+        if start < 0:
             return None
         end = start + len(word)
         starts.append(start)
         ends.append(end)
-    return None if text[end:].strip() else (starts, ends)
+    return (starts, ends) if "".join(text.split()) == "".join(letters.split()) else None

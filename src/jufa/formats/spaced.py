@@ -12,7 +12,8 @@ INNER_SPACE = "\xa0"
 _SPACE = re.compile(r"\s")
 _ITEM = re.compile(r"\S+(?:\xa0+\S+)*")
 _LINE_ID = re.compile(r"\d{8}-\d\d-\d{3}-\d{3}/m")
-_CLOSING_BRACKET = re.compile(r"(.+/[A-Za-z]\w*)\]/?[A-Za-z]\w*", re.ASCII)
+_OPENING_BRACKETS = re.compile(r"\[+(?=[^/])")
+_CLOSING_BRACKETS = re.compile(r"(.+?/[A-Za-z]\w*)((?:\]/?[A-Za-z]\w*)+)", re.ASCII)
 
 
 def protect_spaces(word: str) -> str:
@@ -67,12 +68,13 @@ def _drop_brackets(items: list[str]) -> None:
     """Leave the words of People's Daily's `[中央/n 电台/n]nt`, without the group."""
     opened = []
     for index, item in enumerate(items):
-        if item.startswith("[") and not item.startswith("[/"):
-            opened.append(index)
-        if opened and (closing := _CLOSING_BRACKET.fullmatch(item)):
+        if opening := _OPENING_BRACKETS.match(item):
+            opened += [index] * len(opening[0])
+        if opened and (closing := _CLOSING_BRACKETS.fullmatch(item)):
             items[index] = closing[1]
-            first = opened.pop()
-            items[first] = items[first][1:]
+            for _ in range(min(closing[2].count("]"), len(opened))):
+                first = opened.pop()
+                items[first] = items[first][1:]
 
 
 def format_tagged(sentence: Sentence, number: int) -> str:
