@@ -1,0 +1,119 @@
+"""A linear model over hashed features, with a row of weights for each feature.
+
+`dropout` hides a share of the features: its low byte is that share out of 256, and its other bits
+choose which. Zero hides none.
+"""
+
+import cython
+import numpy as np
+from cython.cimports.jufa.features.kernels.index import KeyIndex
+from cython.cimports.libc.math import expf, sqrtf
+from cython.cimports.libc.stdint import int32_t, uint64_t
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _hidden(key: uint64_t, dropout: uint64_t) -> cython.bint:
+    multiplier: uint64_t = 0x9E3779B97F4A7C15
+    mixed: uint64_t = (key ^ dropout) * multiplier
+    return (mixed ^ (mixed >> 32)) * multiplier >> 56 < (dropout & 255)
+
+
+def softmax(scores, count):
+    """Turn scores into probabilities, in place."""
+    best: cython.float = scores[0]
+    total: cython.float = 0
+    i: cython.Py_ssize_t
+    for i in range(count):
+        best = max(best, scores[i])
+    for i in range(count):
+        scores[i] = expf(scores[i] - best) if scores[i] > best - 16 else 0
+        total += scores[i]
+    for i in range(count):
+        scores[i] /= total
+
+
+@cython.final
+@cython.cclass
+class Linear:
+    """With a `rate`, updates are AdaGrad's; without, they are the perceptron's."""
+
+    def __init__(self, keys, weights, rate=0.0):
+        self.index = KeyIndex(keys)
+        self.outputs = weights.shape[1]
+        self.clock = 1
+        self._rate = rate
+        self._weights = np.pad(weights.astype(np.float32, copy=False), ((0, 1), (0, 0)))
+        self._totals = self._squares = np.zeros((0, self.outputs), np.float32)
+
+    def averaged(self) -> np.ndarray:
+        """float32 [features, outputs]: the mean of the weights over all ticks of the clock."""
+        weights = np.array(self._weights[: self.index.size])
+        if self._totals.shape[0]:
+            weights -= np.asarray(self._totals[: self.index.size]) / np.float32(self.clock)
+        return weights
+
+    def add_scores(self, keys, count, dropout, scores):
+        """Add the rows of at most 64 keys to `scores`."""
+        rows = cython.declare(int32_t[64])
+        i: cython.Py_ssize_t
+        j: cython.Py_ssize_t
+        weights: cython.p_float = cython.address(self._weights[0, 0])
+        outputs: cython.Py_ssize_t = self.outputs
+        absent: int32_t = cython.cast(int32_t, self.index.size)
+        self.index.find(keys, count, rows)
+        if dropout:
+            for i in range(count):
+                rows[i] = max(rows[i], absent * _hidden(keys[i], dropout))
+        if outputs <= 4:
+            for j in range(outputs):
+                total: cython.float = 0
+                for i in range(count):
+                    total += weights[rows[i] * outputs + j]
+                scores[j] += total
+        else:
+            for i in range(count):
+                row: cython.p_float = weights + rows[i] * outputs
+                for j in range(outputs):
+                    scores[j] += row[j]
+
+    def update(self, keys, count, dropout, gradient, grow):
+        """Move the rows of `keys` along `gradient`. Only with `grow` do new keys get rows."""
+        rows = cython.declare(int32_t[64])
+        i: cython.Py_ssize_t
+        j: cython.Py_ssize_t
+        if self.index.size + count >= self._totals.shape[0]:
+            with cython.gil:
+                self._grow()
+        absent: cython.Py_ssize_t = self.index.size
+        self.index.find(keys, count, rows)
+        for i in range(count):
+            if _hidden(keys[i], dropout) or (rows[i] == absent and not grow):
+                continue
+            row: cython.Py_ssize_t = self.index.add(keys[i]) if rows[i] == absent else rows[i]
+            for j in range(self.outputs):
+                step: cython.float = gradient[j]
+                if step == 0:
+                    continue
+                if self._rate:
+                    self._squares[row, j] += step * step
+                    step *= self._rate / sqrtf(self._squares[row, j] + 1)
+                self._weights[row, j] += step
+                self._totals[row, j] += cython.cast(cython.float, self.clock * step)
+        return 0
+
+    def _grow(self):
+        rows = self.index.size * 3 // 2 + 1024
+        self._weights = _extended(self._weights, rows)
+        self._totals = _extended(self._totals, rows)
+        if self._rate:
+            self._squares = _extended(self._squares, rows)
+        return 0
+
+
+def _extended(table, rows):
+    result = np.zeros((rows, table.shape[1]), np.float32)
+    result[: len(table)] = table
+    return result

@@ -1,0 +1,69 @@
+"""The stored form of a linear model: pruned, quantised, and still able to learn."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from jufa.features.kernels.index import KeyIndex
+from jufa.learn.kernels.linear import Linear
+from jufa.state import State, require
+
+
+@dataclass(frozen=True)
+class Weights:
+    """Feature `keys[i]` has the weights `table[i] * scale`, one for each output."""
+
+    keys: NDArray[np.uint64]
+    table: NDArray[np.int8]
+    scale: float
+
+    @classmethod
+    def empty(cls, outputs: int) -> Self:
+        return cls(np.zeros(0, np.uint64), np.zeros((0, outputs), np.int8), 1.0)
+
+    @classmethod
+    def of(cls, runs: Sequence[Linear], limit: int) -> Self:
+        """The mean of several runs' averaged weights, cut to the `limit` strongest features."""
+        index = KeyIndex()
+        rows = [index.add_all(run.index.keys) for run in runs]
+        weights = np.zeros((len(index), runs[0].outputs), np.float32)
+        for run, places in zip(runs, rows, strict=True):
+            weights[places] += run.averaged() / len(runs)
+        return cls.quantised(index.keys, weights, limit)
+
+    @classmethod
+    def quantised(cls, keys: NDArray[np.uint64], weights: NDArray[np.float32], limit: int) -> Self:
+        strength = np.abs(weights).max(axis=1)
+        scale = float(strength.max(initial=0)) / 127 or 1.0
+        # Strong features tend to be frequent, so this order also keeps the busy rows together.
+        kept = np.argsort(-strength, kind="stable")[: min(limit, (strength > scale / 2).sum())]
+        return cls(keys[kept], np.rint(weights[kept] / scale).astype(np.int8), scale)
+
+    def linear(self, *, outputs: int = 0, rate: float = 0.0) -> Linear:
+        """A model to run or to train further, widened with zeros to `outputs`."""
+        table = np.pad(self.table, ((0, 0), (0, max(0, outputs - self.table.shape[1]))))
+        return Linear(self.keys, table * np.float32(self.scale), rate)
+
+    def to_state(self) -> State:
+        used = self.table != 0
+        arrays = {"keys": self.keys, "used": np.packbits(used), "values": self.table[used]}
+        return State({"scale": self.scale}, arrays)
+
+    @classmethod
+    def from_state(cls, state: State, outputs: int) -> Self:
+        keys = state.array("keys", np.uint64, None)
+        table = np.zeros((len(keys), outputs), np.int8)
+        packed = state.array("used", np.uint8, (table.size + 7) // 8)
+        used = np.unpackbits(packed, count=table.size).reshape(table.shape).view(bool)
+        table[used] = state.array("values", np.int8, int(np.count_nonzero(used)))
+        scale = state.setting("scale", float)
+        require(0 < scale < 1e4, "a scale is out of range")
+        return cls(keys, table, scale)
+
+
+def dropout(random: np.random.Generator, share: float) -> int:
+    """A fresh choice of features to hide, in the form that `Linear` takes."""
+    return int(random.integers(1 << 55)) << 8 | round(share * 256) if share else 0

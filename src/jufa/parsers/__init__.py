@@ -1,0 +1,5 @@
+"""Dependency parsers. Each is found by name, and imported only when it is used."""
+
+ALGORITHMS: dict[str, str] = {
+    "beam": "jufa.parsers.beam:BeamParser",
+}

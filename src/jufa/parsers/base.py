@@ -1,0 +1,69 @@
+"""What every parser does around its search: limits, fixed cells, labels and confidence."""
+
+from abc import abstractmethod
+from dataclasses import dataclass
+from typing import ClassVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from jufa.component import Annotator
+from jufa.parsers.fixed import fixed_heads, impose
+from jufa.parsers.kernels.words import Words
+from jufa.parsers.labeller import Labeller
+from jufa.parsers.trees import Heads, check_length
+from jufa.parsers.words import WordReader
+from jufa.state import State
+from jufa.text import Column, Sentence
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Parser(Annotator):
+    """A subclass chooses heads. It adds its own fields, and its own parts to the state."""
+
+    task = "parser"
+    max_words: ClassVar[int] = 10_000
+
+    reader: WordReader
+    labeller: Labeller
+
+    @property
+    def fills(self) -> tuple[Column, ...]:
+        return "heads", "deprels"
+
+    @abstractmethod
+    def attach(self, sentence: Sentence, words: Words, fixed: Heads | None) -> Heads:
+        """A single-rooted tree. Any fixed head that the search misses is imposed afterwards."""
+
+    def head_probabilities(
+        self, words: Words, fixed: Heads | None, heads: Heads
+    ) -> NDArray[np.float64] | None:
+        """[n]: the chance that each of `heads` is right, if this parser can tell."""
+        return None
+
+    def annotate(self, sentence: Sentence, *, confidence: bool = False) -> None:
+        sentence.confidence.pop("heads", None)
+        if not sentence.words:
+            return
+        check_length(sentence, self.max_words)
+        words = self.reader(sentence)
+        fixed = fixed_heads(sentence, self.labeller.root) if sentence.fixed else None
+        heads = self.attach(sentence, words, fixed)
+        if fixed is not None:
+            heads = impose(heads, fixed)
+        sentence.heads = heads[1:].tolist()
+        kept = sentence.fixed_cells("deprels")
+        labels = self.labeller(words, heads)
+        sentence.deprels = [kept.get(i) or label for i, label in enumerate(labels)]
+        if confidence and (chances := self.head_probabilities(words, fixed, heads)) is not None:
+            if fixed is not None:
+                chances[fixed[1:] >= 0] = 1
+            sentence.confidence["heads"] = chances.tolist()
+
+    def to_state(self) -> State:
+        return State().with_parts(reader=self.reader.to_state(), labeller=self.labeller.to_state())
+
+    @staticmethod
+    def shared_parts(state: State) -> tuple[WordReader, Labeller]:
+        reader = WordReader.from_state(state.part("reader"))
+        return reader, Labeller.from_state(state.part("labeller"))

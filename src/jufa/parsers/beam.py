@@ -1,0 +1,100 @@
+"""The default parser: beam search with a globally trained perceptron (Zhang and Clark 2008)."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from jufa.component import Training
+from jufa.decode.kernels.beam import best_heads
+from jufa.errors import UsageError
+from jufa.learn.weights import Weights, dropout
+from jufa.parsers.base import Parser
+from jufa.parsers.kernels.scorer import Scorer
+from jufa.parsers.kernels.stack import ACTIONS, LinearPolicy
+from jufa.parsers.kernels.words import Words
+from jufa.parsers.labeller import Labeller
+from jufa.parsers.model import Model
+from jufa.parsers.stack import SLOTS, TEMPLATES
+from jufa.parsers.training import check_positive, passes
+from jufa.parsers.trees import Heads, gold_trees, lifted
+from jufa.parsers.words import WordReader
+from jufa.state import State, require
+from jufa.text import Sentence
+
+MAX_BEAM = 256
+MARGIN = 150.0
+DROPOUT = 0.2
+VOTERS = 16
+VOTER_DROPOUT = 0.2
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class BeamParser(Parser):
+    algorithm = "beam"
+
+    model: Model
+    beam: int
+
+    @classmethod
+    def train(
+        cls,
+        sentences: Sequence[Sentence],
+        training: Training,
+        *,
+        base: "BeamParser | None" = None,
+        beam: int = 8,
+        epochs: int = 15,
+        features: int = 500_000,
+    ) -> Self:
+        """Keep `beam` hypotheses, pass `epochs` times over the trees, store at most `features`."""
+        check_positive(beam=beam, epochs=epochs, features=features)
+        if beam > MAX_BEAM:
+            raise UsageError(f"beam must be at most {MAX_BEAM}, not {beam}")
+        trees = gold_trees(sentences, cls.max_words)
+        reader = base.reader if base else WordReader.for_treebank(sentences)
+        labeller = Labeller.train(
+            sentences, trees, reader, training, base.labeller if base else None
+        )
+        goals = [lifted(tree) for tree in trees]
+        start = base.model if base else Model(SLOTS, TEMPLATES, Weights.empty(ACTIONS))
+        linear = start.weights.linear()
+        random = np.random.default_rng(training.seed)
+        for i in passes("heads", len(sentences), epochs, training, random):
+            words = reader(sentences[i])
+            scorer = Scorer(start.table, linear, words, dropout(random, DROPOUT), remember=True)
+            LinearPolicy(scorer).learn_globally(goals[i], beam, MARGIN)
+            linear.clock += 1
+        model = Model(SLOTS, start.templates, Weights.of([linear], features))
+        return cls(reader, labeller, model, beam)
+
+    def attach(self, sentence: Sentence, words: Words, fixed: Heads | None) -> Heads:
+        return self._search(words, fixed, 0)
+
+    def head_probabilities(
+        self, words: Words, fixed: Heads | None, heads: Heads
+    ) -> NDArray[np.float64]:
+        """Parses that each miss some features vote on the arcs (after Mejer and Crammer 2012)."""
+        random = np.random.default_rng(0)
+        votes = [self._search(words, fixed, dropout(random, VOTER_DROPOUT)) for _ in range(VOTERS)]
+        agreement: NDArray[np.float64] = (np.array(votes) == heads).mean(axis=0)[1:]
+        return agreement
+
+    def _search(self, words: Words, fixed: Heads | None, hidden: int) -> Heads:
+        policy = LinearPolicy(self.model.scorer(words, dropout=hidden, remember=True))
+        heads: Heads = best_heads(policy, self.beam, fixed)
+        return heads
+
+    def to_state(self) -> State:
+        state = super().to_state().with_parts(model=self.model.to_state())
+        state.settings["beam"] = self.beam
+        return state
+
+    @classmethod
+    def from_state(cls, state: State) -> Self:
+        beam = state.setting("beam", int)
+        require(1 <= beam <= MAX_BEAM, "the beam's width is out of range")
+        model = Model.from_state(state.part("model"), SLOTS, ACTIONS)
+        return cls(*cls.shared_parts(state), model, beam)

@@ -1,0 +1,3 @@
+cdef enum:
+    D, H, G, BEFORE, AFTER, DL, DL2, DR, HL, HR, DL_TAGS, DR_TAGS, HL_TAGS, HR_TAGS, SIDE
+    SLOT_COUNT

@@ -1,0 +1,34 @@
+"""Templates with their weights: the trained part of every linear parser, and of the labeller."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Self
+
+from jufa.features.slots import Slots
+from jufa.learn.kernels.linear import Linear
+from jufa.learn.weights import Weights
+from jufa.parsers.kernels.scorer import Scorer
+from jufa.parsers.kernels.words import Words
+from jufa.state import State
+
+
+class Model:
+    def __init__(self, slots: Slots, templates: Sequence[str], weights: Weights) -> None:
+        self.templates = list(templates)
+        self.table = slots.compile(templates)
+        self.weights = weights
+
+    @cached_property
+    def linear(self) -> Linear:
+        return self.weights.linear()
+
+    def scorer(self, words: Words, *, dropout: int = 0, remember: bool = False) -> Scorer:
+        return Scorer(self.table, self.linear, words, dropout, remember)
+
+    def to_state(self) -> State:
+        return State({"templates": self.templates}).with_parts(weights=self.weights.to_state())
+
+    @classmethod
+    def from_state(cls, state: State, slots: Slots, outputs: int) -> Self:
+        weights = Weights.from_state(state.part("weights"), outputs)
+        return cls(slots, state.strings("templates"), weights)

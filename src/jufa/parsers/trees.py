@@ -1,0 +1,66 @@
+"""Trees as arrays: int32 [n + 1], where cell i holds the head of word i and cell 0 is unused."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from jufa.errors import DataError
+from jufa.text import Sentence
+from jufa.text.tree import check_tree
+
+Heads = NDArray[np.int32]
+
+
+def check_length(sentence: Sentence, limit: int) -> None:
+    if len(sentence) > limit:
+        problem = f"a sentence of {len(sentence):,} words is past this parser's limit of {limit:,}"
+        raise DataError(f"{problem}; split it", sentence.place)
+
+
+def gold_trees(sentences: Sequence[Sentence], limit: int) -> list[Heads]:
+    """The tree of each training sentence. A broken one is refused, with its place."""
+    if not any(sentence.has("heads") for sentence in sentences):
+        raise DataError("there are no trees to learn from; give a treebank with a HEAD column")
+    for sentence in sentences:
+        check_length(sentence, limit)
+        check_tree(sentence)
+    return [np.array([0, *sentence.heads], np.int32) for sentence in sentences]
+
+
+def lifted(tree: Heads) -> Heads:
+    """A projective tree: each crossing arc, shortest first, moves up to the grandparent.
+
+    After Nivre and Nilsson (2005).
+    """
+    heads: list[int] = tree.tolist()
+    while _crosses(heads):
+        word = min(
+            (word for word in range(1, len(heads)) if not _projective(heads, word)),
+            key=lambda word: abs(heads[word] - word),
+        )
+        heads[word] = heads[heads[word]]
+    return np.array(heads, np.int32)
+
+
+def _crosses(heads: list[int]) -> bool:
+    spans = sorted((min(arc), -max(arc)) for arc in enumerate(heads))
+    open_ends: list[int] = []
+    for start, negated_end in spans:
+        while open_ends and open_ends[-1] <= start:
+            open_ends.pop()
+        if open_ends and open_ends[-1] < -negated_end:
+            return True
+        open_ends.append(-negated_end)
+    return False
+
+
+def _projective(heads: list[int], word: int) -> bool:
+    """Whether the word's head dominates everything under its arc."""
+    head = heads[word]
+    for between in range(min(head, word) + 1, max(head, word)):
+        while between not in (0, head):
+            between = heads[between]
+        if between != head:
+            return False
+    return True
