@@ -22,7 +22,7 @@ from jufa.errors import ModelError
 from jufa.features.kernels.hashing import hash_strings
 from jufa.features.kernels.slots import KINDS, LIMITS, SlotTable
 
-MAX_GROUP, MAX_ATOMS, WIDTH = LIMITS
+MAX_TEMPLATES, MAX_ATOMS, WIDTH = LIMITS
 ATOM = re.compile(r"(\w+)(?:([+-][12])|([:=])(\w+))?\.(\w+)")
 
 
@@ -44,7 +44,7 @@ class Slots:
             templates = [template.split() for template in group.split(",")]
             used = list(dict.fromkeys(atom for template in templates for atom in template))
             widest = max(map(len, templates))
-            if len(templates) > MAX_GROUP or not 0 < len(used) <= MAX_ATOMS or widest > WIDTH:
+            if not 0 < len(used) <= MAX_ATOMS or widest > WIDTH:
                 raise ModelError(f"the template group {group[:40]!r} is empty or too large")
             parsed = [self._atom(atom) for atom in used]
             read = sorted({slot for _, *pair, _ in parsed for slot in pair})
@@ -55,8 +55,8 @@ class Slots:
                 names.append(" ".join(template))
                 padding = [0] * (WIDTH - len(template))
                 members.append([len(template), *map(used.index, template), *padding])
-        if not spans:
-            raise ModelError("the model has no templates; train it again")
+        if not 0 < len(names) <= MAX_TEMPLATES:
+            raise ModelError(f"a model needs 1 to {MAX_TEMPLATES} templates, not {len(names)}")
         tables = (np.array(table, np.int32) for table in (spans, atoms, members, slots))
         return SlotTable(tables, hash_strings(names), len(self.columns))
 

@@ -8,10 +8,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from jufa.component import Annotator
+from jufa.decode.trees import Heads
 from jufa.parsers.fixed import fixed_heads, impose
 from jufa.parsers.kernels.words import Words
 from jufa.parsers.labeller import Labeller
-from jufa.parsers.trees import Heads, check_length
+from jufa.parsers.trees import check_length
 from jufa.parsers.words import WordReader
 from jufa.state import State
 from jufa.text import Column, Sentence

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from jufa.component import Training
 from jufa.decode.kernels.beam import best_heads
+from jufa.decode.trees import Heads
 from jufa.errors import UsageError
 from jufa.learn.weights import Weights, dropout
 from jufa.parsers.base import Parser
@@ -19,13 +20,14 @@ from jufa.parsers.labeller import Labeller
 from jufa.parsers.model import Model
 from jufa.parsers.stack import SLOTS, TEMPLATES
 from jufa.parsers.training import check_positive, passes
-from jufa.parsers.trees import Heads, gold_trees, lifted
+from jufa.parsers.trees import gold_trees, lifted
 from jufa.parsers.words import WordReader
 from jufa.state import State, require
 from jufa.text import Sentence
 
 MAX_BEAM = 256
 MARGIN = 150.0
+RATE = 0.0
 DROPOUT = 0.2
 VOTERS = 16
 VOTER_DROPOUT = 0.2
@@ -60,7 +62,7 @@ class BeamParser(Parser):
         )
         goals = [lifted(tree) for tree in trees]
         start = base.model if base else Model(SLOTS, TEMPLATES, Weights.empty(ACTIONS))
-        linear = start.weights.linear()
+        linear = start.weights.linear(rate=RATE)
         random = np.random.default_rng(training.seed)
         for i in passes("heads", len(sentences), epochs, training, random):
             words = reader(sentences[i])

@@ -2,12 +2,9 @@
 
 import numpy as np
 
-from jufa.decode.kernels.transitions import OPEN_HEADS
+from jufa.decode.trees import FREE, NOT_ROOT, Heads
 from jufa.errors import DataError
-from jufa.parsers.trees import Heads
 from jufa.text import Sentence
-
-FREE, NOT_ROOT = OPEN_HEADS
 
 
 def fixed_heads(sentence: Sentence, root_label: str) -> Heads | None:

@@ -8,6 +8,7 @@ from typing import Self
 import numpy as np
 
 from jufa.component import Training
+from jufa.decode.trees import Heads
 from jufa.features.slots import Slots
 from jufa.learn.weights import Weights, dropout
 from jufa.parsers.kernels import labels as kernel
@@ -15,7 +16,6 @@ from jufa.parsers.kernels.scorer import Scorer
 from jufa.parsers.kernels.words import COLUMNS, Words
 from jufa.parsers.model import Model
 from jufa.parsers.training import passes
-from jufa.parsers.trees import Heads
 from jufa.parsers.words import WordReader
 from jufa.state import State, require
 from jufa.text import Sentence

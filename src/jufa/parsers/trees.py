@@ -1,15 +1,13 @@
-"""Trees as arrays: int32 [n + 1], where cell i holds the head of word i and cell 0 is unused."""
+"""The trees of a treebank, as the arrays that decoders and trainers take."""
 
 from collections.abc import Sequence
 
 import numpy as np
-from numpy.typing import NDArray
 
+from jufa.decode.trees import Heads
 from jufa.errors import DataError
 from jufa.text import Sentence
 from jufa.text.tree import check_tree
-
-Heads = NDArray[np.int32]
 
 
 def check_length(sentence: Sentence, limit: int) -> None:

@@ -1,7 +1,7 @@
 from libc.stdint cimport int32_t, uint64_t
 
 cdef enum:
-    MAX_GROUP = 64  # templates in one group
+    MAX_TEMPLATES = 512
     MAX_ATOMS = 128  # different atoms in one group
     WIDTH = 6  # atoms in one template
 

@@ -4,7 +4,7 @@ import cython
 from cython.cimports.libc.stdint import int32_t, int64_t, uint64_t
 
 BASE = cython.declare(uint64_t, 0xA0761D6478BD642F)
-LIMITS = MAX_GROUP, MAX_ATOMS, WIDTH
+LIMITS = MAX_TEMPLATES, MAX_ATOMS, WIDTH
 KINDS = {"cell": CELL, "number": NUMBER, "difference": DIFFERENCE, "equality": EQUALITY}
 
 

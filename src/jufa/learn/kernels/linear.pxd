@@ -2,6 +2,9 @@ from libc.stdint cimport int32_t, uint64_t
 
 from jufa.features.kernels.index cimport KeyIndex
 
+cdef enum:
+    MAX_KEYS = 512  # in one update
+
 
 cdef class Linear:
     cdef readonly KeyIndex index
@@ -10,9 +13,10 @@ cdef class Linear:
     cdef float _rate
     cdef float[:, ::1] _weights, _totals, _squares
 
-    cdef void add_scores(
-        self, const uint64_t* keys, Py_ssize_t count, uint64_t dropout, float* scores
+    cdef void find(
+        self, const uint64_t* keys, Py_ssize_t count, uint64_t dropout, int32_t* rows
     ) noexcept nogil
+    cdef void add_rows(self, int32_t* rows, Py_ssize_t count, float* scores) noexcept nogil
     cdef int update(
         self, const uint64_t* keys, Py_ssize_t count, uint64_t dropout, const float* gradient,
         bint grow

@@ -21,6 +21,28 @@ def _hidden(key: uint64_t, dropout: uint64_t) -> cython.bint:
     return (mixed ^ (mixed >> 32)) * multiplier >> 56 < (dropout & 255)
 
 
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _add_rows(
+    weights: cython.p_float,
+    outputs: cython.Py_ssize_t,
+    rows: cython.pointer[int32_t],
+    count: cython.Py_ssize_t,
+    scores: cython.p_float,
+) -> cython.void:
+    """Inlined with a constant width, this keeps its sums in registers."""
+    sums = cython.declare(cython.float[3], [0, 0, 0])
+    i: cython.Py_ssize_t
+    j: cython.Py_ssize_t
+    for i in range(count):
+        for j in range(outputs):
+            sums[j] += weights[rows[i] * outputs + j]
+    for j in range(outputs):
+        scores[j] += sums[j]
+
+
 def softmax(scores, count):
     """Turn scores into probabilities, in place."""
     best: cython.float = scores[0]
@@ -55,24 +77,24 @@ class Linear:
             weights -= np.asarray(self._totals[: self.index.size]) / np.float32(self.clock)
         return weights
 
-    def add_scores(self, keys, count, dropout, scores):
-        """Add the rows of at most 64 keys to `scores`."""
-        rows = cython.declare(int32_t[64])
-        i: cython.Py_ssize_t
-        j: cython.Py_ssize_t
-        weights: cython.p_float = cython.address(self._weights[0, 0])
-        outputs: cython.Py_ssize_t = self.outputs
+    def find(self, keys, count, dropout, rows):
+        """The row of each key. An absent or hidden one gets the row of zeros."""
         absent: int32_t = cython.cast(int32_t, self.index.size)
+        i: cython.Py_ssize_t
         self.index.find(keys, count, rows)
         if dropout:
             for i in range(count):
                 rows[i] = max(rows[i], absent * _hidden(keys[i], dropout))
-        if outputs <= 4:
-            for j in range(outputs):
-                total: cython.float = 0
-                for i in range(count):
-                    total += weights[rows[i] * outputs + j]
-                scores[j] += total
+
+    def add_rows(self, rows, count, scores):
+        weights: cython.p_float = cython.address(self._weights[0, 0])
+        outputs: cython.Py_ssize_t = self.outputs
+        i: cython.Py_ssize_t
+        j: cython.Py_ssize_t
+        if outputs == 1:
+            _add_rows(weights, 1, rows, count, scores)
+        elif outputs == 3:
+            _add_rows(weights, 3, rows, count, scores)
         else:
             for i in range(count):
                 row: cython.p_float = weights + rows[i] * outputs
@@ -81,7 +103,7 @@ class Linear:
 
     def update(self, keys, count, dropout, gradient, grow):
         """Move the rows of `keys` along `gradient`. Only with `grow` do new keys get rows."""
-        rows = cython.declare(int32_t[64])
+        rows = cython.declare(int32_t[MAX_KEYS])
         i: cython.Py_ssize_t
         j: cython.Py_ssize_t
         if self.index.size + count >= self._totals.shape[0]:

@@ -8,6 +8,11 @@ cdef struct Memo:
     uint64_t signature
     float scores[4]
 
+cdef struct Pending:
+    Memo* memo
+    uint64_t signature
+    Py_ssize_t first, size
+
 
 cdef class Scorer:
     cdef SlotTable templates
@@ -18,3 +23,4 @@ cdef class Scorer:
 
     cdef void score(self, const int32_t* slots, float* scores) noexcept nogil
     cdef int update(self, const int32_t* slots, const float* gradient, bint grow) except -1 nogil
+    cdef Py_ssize_t _all_keys(self, const int32_t* slots, uint64_t* keys) noexcept nogil

@@ -1,14 +1,26 @@
 """Templates and weights applied to one sentence. Every linear parser scores through this."""
 
 import cython
-from cython.cimports.jufa.features.kernels.slots import MAX_GROUP, SlotTable
+from cython.cimports.jufa.features.kernels.slots import MAX_TEMPLATES, SlotTable
 from cython.cimports.jufa.learn.kernels.linear import Linear
 from cython.cimports.jufa.parsers.kernels.words import Words
-from cython.cimports.libc.stdint import uint64_t
+from cython.cimports.libc.stdint import int32_t, uint64_t
 from cython.cimports.libc.stdlib import calloc, free
 from cython.cimports.libc.string import memset
 
 MEMO_BITS = cython.declare(cython.int, 11)
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _add(
+    memo: cython.pointer[Memo], scores: cython.p_float, count: cython.Py_ssize_t
+) -> cython.void:
+    i: cython.Py_ssize_t
+    for i in range(count):
+        scores[i] += memo.scores[i]
 
 
 @cython.final
@@ -37,30 +49,45 @@ class Scorer:
         free(self._memos)
 
     def score(self, slots, scores):
-        keys = cython.declare(uint64_t[MAX_GROUP])
-        count: cython.Py_ssize_t
-        group: cython.Py_ssize_t
-        i: cython.Py_ssize_t
+        keys = cython.declare(uint64_t[MAX_TEMPLATES])
+        rows = cython.declare(int32_t[MAX_TEMPLATES])
         memset(scores, 0, self.linear.outputs * cython.sizeof(cython.float))
+        if not self._memos:
+            self.linear.find(keys, self._all_keys(slots, keys), self._dropout, rows)
+            self.linear.add_rows(rows, self.templates.size, scores)
+            return
+        # All that is not remembered is looked up in one batch, so that the cache misses overlap.
+        pending = cython.declare(Pending[MAX_TEMPLATES])
+        missed: cython.Py_ssize_t = 0
+        size: cython.Py_ssize_t
+        count: cython.Py_ssize_t = 0
+        group: cython.Py_ssize_t
         for group in range(self.templates.groups):
-            if not self._memos:
-                count = self.templates.keys(group, self.words.cells, slots, keys)
-                self.linear.add_scores(keys, count, self._dropout, scores)
-                continue
             signature: uint64_t = self.templates.signature(group, slots)
             memo: cython.pointer[Memo] = self._memos + (signature >> (64 - MEMO_BITS))
-            if memo.signature != signature:
-                memset(memo, 0, cython.sizeof(Memo))
-                memo.signature = signature
-                count = self.templates.keys(group, self.words.cells, slots, keys)
-                self.linear.add_scores(keys, count, self._dropout, memo.scores)
-            for i in range(self.linear.outputs):
-                scores[i] += memo.scores[i]
+            if memo.signature == signature:
+                _add(memo, scores, self.linear.outputs)
+            else:
+                size = self.templates.keys(group, self.words.cells, slots, keys + count)
+                pending[missed] = Pending(memo, signature, count, size)
+                missed += 1
+                count += size
+        if missed:
+            self.linear.find(keys, count, self._dropout, rows)
+        for group in range(missed):
+            memo = pending[group].memo
+            memset(memo, 0, cython.sizeof(Memo))
+            memo.signature = pending[group].signature
+            self.linear.add_rows(rows + pending[group].first, pending[group].size, memo.scores)
+            _add(memo, scores, self.linear.outputs)
 
     def update(self, slots, gradient, grow):
-        keys = cython.declare(uint64_t[MAX_GROUP])
+        keys = cython.declare(uint64_t[MAX_TEMPLATES])
+        return self.linear.update(keys, self._all_keys(slots, keys), self._dropout, gradient, grow)
+
+    def _all_keys(self, slots, keys):
+        count: cython.Py_ssize_t = 0
         group: cython.Py_ssize_t
         for group in range(self.templates.groups):
-            count: cython.Py_ssize_t = self.templates.keys(group, self.words.cells, slots, keys)
-            self.linear.update(keys, count, self._dropout, gradient, grow)
-        return 0
+            count += self.templates.keys(group, self.words.cells, slots, keys + count)
+        return count
