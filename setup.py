@@ -10,7 +10,7 @@ from setuptools import Extension, setup
 SOURCE = Path("src")
 CHECKED = bool(os.environ.get("JUFA_BOUNDS_CHECKS"))
 # Without fused multiply-add, one seed trains one model on x86 and on Arm.
-FLAGS = [] if os.name == "nt" else ["-O3", "-g0", "-ffp-contract=off"]
+FLAGS = [] if os.name == "nt" else ["-O3", "-g0", "-Wno-maybe-uninitialized", "-ffp-contract=off"]
 
 runpy.run_path("unicode_tables.py")["write_tables"](SOURCE / "jufa/text/unicode.npz")
 

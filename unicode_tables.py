@@ -15,8 +15,7 @@ KINDS = {
     "UPPER": r"[\p{Lu}\p{Lt}]",
     "HAN": r"[\p{Han}\p{Bopomofo}]",
     "DIGIT": r"\p{Nd}",
-    "PICTURE": r"\p{Extended_Pictographic}",
-    "EMOJI": r"[\p{Extended_Pictographic}&&\p{Emoji_Presentation}]",
+    "EMOJI": r"\p{Extended_Pictographic}",
     "FLAG_HALF": r"\p{Regional_Indicator}",
     "MARK": r"[\p{GCB=Extend}\p{GCB=SpacingMark}\p{GCB=ZWJ}]",
     "PREPEND": r"\p{GCB=Prepend}",
@@ -29,7 +28,7 @@ def character_kinds() -> np.ndarray:
     everything = "".join(map(chr, range(sys.maxunicode + 1)))
     kinds = np.zeros(len(everything), np.uint8)
     for kind, pattern in enumerate(KINDS.values()):
-        for run in regex.finditer(f"(?V1){pattern}+", everything):
+        for run in regex.finditer(f"{pattern}+", everything):
             kinds[run.start() : run.end()] = kind
     return kinds
 

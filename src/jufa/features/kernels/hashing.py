@@ -6,25 +6,24 @@ pieces and no feature string is ever built.
 
 import cython
 import numpy as np
-from cython.cimports.libc.stdint import uint32_t, uint64_t
+from cython.cimports.libc.stdint import uint64_t
 
 BASE = cython.declare(uint64_t, 0xD6E8FEB86659FD93)
 
 
-@cython.cfunc
-@cython.inline
-@cython.nogil
-@cython.exceptval(check=False)
-def _append(prefix: cython.pointer[Hash], code: uint32_t) -> cython.void:
-    prefix.value = prefix.value * BASE + code + 1
-    prefix.shift *= BASE
+def hash_code(code):
+    return append(Hash(0, 1), code)
+
+
+def append(prefix, code):
+    return Hash(prefix.value * BASE + code + 1, prefix.shift * BASE)
 
 
 def hash_codes(codes, count):
     result: Hash = Hash(0, 1)
     i: cython.Py_ssize_t
     for i in range(count):
-        _append(cython.address(result), codes[i])
+        result = append(result, codes[i])
     return result
 
 
@@ -32,7 +31,7 @@ def hash_text(text):
     result: Hash = Hash(0, 1)
     character: cython.Py_UCS4
     for character in text:
-        _append(cython.address(result), character)
+        result = append(result, character)
     return result
 
 
@@ -53,3 +52,10 @@ def hash_cells(texts: list) -> np.ndarray:
 def hash_strings(texts: list) -> np.ndarray:
     """uint64 [texts]: the key of each text."""
     return hash_cells(texts)[:, 0].copy()
+
+
+def hash_characters(codes: np.ndarray) -> np.ndarray:
+    """uint64 [..., 2]: as `hash_cells` on the character of each code point."""
+    cells = np.full((*codes.shape, 2), BASE, np.uint64)
+    np.add(codes, 1, out=cells[..., 0], casting="unsafe")
+    return cells

@@ -19,8 +19,8 @@ MAX_KEYS = cython.declare(cython.Py_ssize_t, 2**31 - 2)
 @cython.exceptval(check=False)
 def _mix(key: uint64_t) -> uint64_t:
     multiplier: uint64_t = 0x9E3779B97F4A7C15
-    key = (key ^ (key >> 32)) * multiplier
-    return (key ^ (key >> 29)) * multiplier
+    key *= multiplier
+    return (key ^ (key >> 32)) * multiplier
 
 
 @cython.cfunc
@@ -75,9 +75,15 @@ class KeyIndex:
         return rows
 
     def find(self, keys, count, rows):
-        """Look up a batch. No branch depends on a key, so the cache misses overlap."""
+        """Look up a batch. No branch depends on a key, so the cache misses overlap.
+
+        Only fingerprints are compared, so about one lookup in a billion hits another key's row.
+        """
         absent: uint64_t = self.size
         i: cython.Py_ssize_t
+        # This short loop only pulls the buckets into the cache, many at a time.
+        for i in range(count):
+            rows[i] = cython.cast(int32_t, self._bucket(_mix(keys[i]))[0])
         for i in range(count):
             mixed: uint64_t = _mix(keys[i])
             mark: uint64_t = _fingerprint(mixed)
@@ -88,17 +94,21 @@ class KeyIndex:
             )
             # Bit 32 is set in EMPTY only: this asks "not found, and the bucket is full?"
             if (row >> 32) * (~bucket[3] >> 32 & 1):
-                row = self._probe(mixed)[0] ^ mark
+                row = self.row_of(keys[i])
             rows[i] = cython.cast(int32_t, min(row, absent))
+
+    def row_of(self, key):
+        """Look up one key, exactly."""
+        entry: uint64_t = self._probe(key)[0]
+        return cython.cast(int32_t, self.size if entry == EMPTY else entry)
 
     def add(self, key):
         if self.size == self._capacity:
             with cython.gil:
                 self._reserve(2 * self._capacity)
-        mixed: uint64_t = _mix(key)
-        entry: cython.pointer[uint64_t] = self._probe(mixed)
+        entry: cython.pointer[uint64_t] = self._probe(key)
         if entry[0] == EMPTY:
-            entry[0] = _fingerprint(mixed) | cython.cast(uint64_t, self.size)
+            entry[0] = _fingerprint(_mix(key)) | cython.cast(uint64_t, self.size)
             self._keys[self.size] = key
             self.size += 1
         return cython.cast(int32_t, entry[0])
@@ -106,10 +116,14 @@ class KeyIndex:
     def _bucket(self, mixed):
         return self._entries + 4 * ((mixed >> 32) * self._buckets >> 32)
 
-    def _probe(self, mixed):
+    def _probe(self, key):
         """The entry that holds this key, or the empty one where it belongs."""
+        mixed: uint64_t = _mix(key)
         entry: cython.pointer[uint64_t] = self._bucket(mixed)
-        while entry[0] != EMPTY and (entry[0] ^ _fingerprint(mixed)) >> 32:
+        while entry[0] != EMPTY and (
+            (entry[0] ^ _fingerprint(mixed)) >> 32
+            or self._keys[cython.cast(int32_t, entry[0])] != key
+        ):
             entry += 1
             if entry == self._entries + 4 * self._buckets:
                 entry = self._entries
@@ -118,17 +132,18 @@ class KeyIndex:
     def _reserve(self, capacity):
         if capacity > MAX_KEYS:
             raise MemoryError("too many features for one index")
-        self._capacity = capacity
-        self._buckets = capacity // 2 + 1
-        self._entry_array = np.full(4 * self._buckets + 4, EMPTY, np.uint64)
-        aligned: uint64_t[::1] = self._entry_array[-self._entry_array.ctypes.data % 32 // 8 :]
-        self._entries = cython.address(aligned[0])
+        buckets: cython.Py_ssize_t = capacity // 2 + 1
+        entry_array = np.full(4 * buckets + 4, EMPTY, np.uint64)
+        key_array = np.empty(capacity, np.uint64)
+        aligned: uint64_t[::1] = entry_array[-entry_array.ctypes.data % 32 // 8 :]
+        keys: uint64_t[::1] = key_array
         known: uint64_t[::1] = self.keys
-        self._key_array = np.empty(capacity, np.uint64)
-        keys: uint64_t[::1] = self._key_array
-        self._keys = cython.address(keys[0])
+        # Nothing below lets go of the GIL, so a reader that holds it never sees half a table.
+        self._entries, self._keys = cython.address(aligned[0]), cython.address(keys[0])
+        self._buckets, self._capacity = buckets, capacity
         self.size = 0
         i: cython.Py_ssize_t
         for i in range(known.shape[0]):
             self.add(known[i])
+        self._entry_array, self._key_array = entry_array, key_array
         return 0

@@ -1,0 +1,117 @@
+"""Best labels, marginals and n-best lists for linear chains, many sequences at a time.
+
+`scores` is [tokens, labels] for all sequences end to end, and `offsets` marks where each begins,
+with the total last; without it the scores are one sequence. `transitions` is [labels, labels], or
+[tokens, labels, labels] where each position has its own.
+"""
+
+import heapq
+from collections.abc import Iterator
+from itertools import count
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from jufa.decode.kernels import chain as kernel
+
+FORBIDDEN: float = kernel.FORBIDDEN
+MAX_LABELS: int = kernel.MAX_LABELS
+Scores = NDArray[np.floating[Any]]
+Offsets = NDArray[np.int64]
+
+
+class Posterior(NamedTuple):
+    marginals: NDArray[np.float32]
+    log_z: NDArray[np.float64]
+
+
+def viterbi(
+    scores: Scores, transitions: Scores, offsets: Offsets | None = None, beam: float = np.inf
+) -> NDArray[np.int32]:
+    """The best label of each token.
+
+    For a second-order chain, give `scores` as [tokens, labels²] over `previous * labels + label`
+    and `transitions` as [labels², labels].
+    """
+    states = _viterbi(np.array(scores, np.float32, order="C"), transitions, offsets, beam)
+    return states % np.int32(transitions.shape[-1])
+
+
+def posterior(scores: Scores, transitions: Scores, offsets: Offsets | None = None) -> Posterior:
+    """The probability of each label at each token, and the log partition of each sequence."""
+    transitions, offsets = _checked(scores, transitions, offsets)
+    if transitions.shape[1] != transitions.shape[2]:
+        raise ValueError("marginals need a first-order chain")
+    result = Posterior(np.zeros(scores.shape, np.float32), np.zeros(len(offsets) - 1))
+    if len(scores):
+        work = np.empty(2 * (np.diff(offsets).max() + 1) * scores.shape[1])
+        factors = np.exp(transitions, dtype=np.float64)
+        scores = np.ascontiguousarray(scores, np.float32)
+        kernel.add_marginals(scores, factors, offsets, work, result.marginals, result.log_z)
+    return result
+
+
+def ranked_paths(scores: Scores, transitions: Scores) -> Iterator[tuple[list[int], float]]:
+    """Every allowed path of one sequence with its probability, best first.
+
+    A backward A* search, whose exact heuristic is Viterbi's prefix scores (Soong and Huang 1991).
+    """
+    if not len(scores):
+        yield [], 1.0
+        return
+    prefixes = np.array(scores, np.float32, order="C")
+    _viterbi(prefixes, transitions, None, np.inf)
+    log_z = posterior(scores, transitions).log_z[0]
+    into = np.broadcast_to(transitions, (len(scores), *transitions.shape[-2:]))
+    newest_first = count(0, -1)  # among equals, go deeper
+    queue: list[tuple[float, int, int, tuple[int, Any]]] = []
+
+    def extend(regret: float, position: int, options: Scores, suffix: Any) -> None:
+        for label in np.flatnonzero(options > FORBIDDEN / 2).tolist():
+            worse = regret + float(options.max() - options[label])
+            heapq.heappush(queue, (worse, next(newest_first), position, (label, suffix)))
+
+    extend(0.0, len(scores) - 1, prefixes[-1], None)
+    while queue:
+        regret, _, position, suffix = heapq.heappop(queue)
+        if position:
+            options = prefixes[position - 1] + into[position, :, suffix[0]]
+            extend(regret, position - 1, options, suffix)
+            continue
+        path = []
+        while suffix:
+            label, suffix = suffix
+            path.append(label)
+        at = np.arange(len(path))
+        score = scores[at, path].sum(dtype=float) + into[at[1:], path[:-1], path[1:]].sum(
+            dtype=float
+        )
+        yield path, float(np.exp(score - log_z))
+
+
+def _viterbi(
+    scores: NDArray[np.float32], transitions: Scores, offsets: Offsets | None, beam: float
+) -> NDArray[np.int32]:
+    transitions, offsets = _checked(scores, transitions, offsets)
+    states = np.zeros(len(scores), np.int32)
+    if len(scores):
+        kernel.best_paths(scores, transitions, offsets, beam, states)
+    return states
+
+
+def _checked(
+    scores: Scores, transitions: Scores, offsets: Offsets | None
+) -> tuple[NDArray[np.float32], Offsets]:
+    tokens, states = scores.shape
+    labels = transitions.shape[-1]
+    offsets = np.ascontiguousarray([0, tokens] if offsets is None else offsets, np.int64)
+    if (
+        transitions.shape not in ((states, labels), (tokens, states, labels))
+        or states not in (labels, labels**2)
+        or not 0 < labels <= MAX_LABELS
+        or (offsets[0], offsets[-1]) != (0, tokens)
+        or (offsets[1:] < offsets[:-1]).any()
+    ):
+        raise ValueError("scores, transitions and offsets do not fit each other")
+    return np.ascontiguousarray(transitions, np.float32).reshape(-1, states, labels), offsets

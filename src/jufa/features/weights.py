@@ -1,0 +1,91 @@
+"""A row of weights for each feature key."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from jufa.features.kernels.index import KeyIndex
+from jufa.features.kernels.rows import RowSums
+from jufa.state import State, require
+
+
+def int8_scale(peaks: NDArray[np.float32]) -> float:
+    return float(peaks.max(initial=0)) / 127 or 1.0
+
+
+@dataclass(frozen=True, eq=False)
+class Weights:
+    index: KeyIndex
+    values: NDArray[Any]
+    """[keys + 1, width], float32 or int8. The last row is for absent keys."""
+    scale: float = 1.0
+    """What an int8 value of 1 stands for."""
+
+    @classmethod
+    def of(cls, keys: NDArray[np.uint64], rows: NDArray[Any]) -> Self:
+        """Float weights from a row for each key; the rows of a repeated key add up."""
+        index = KeyIndex(keys)
+        values = np.zeros((len(index) + 1, rows.shape[1]), np.float32)
+        if len(index) == len(keys):
+            values[:-1] = rows
+        else:
+            np.add.at(values, index.find_all(keys), rows)
+        return cls(index, values)
+
+    @property
+    def keys(self) -> NDArray[np.uint64]:
+        keys: NDArray[np.uint64] = self.index.keys
+        return keys
+
+    @property
+    def rows(self) -> NDArray[np.float32]:
+        """[keys, width] as plain numbers."""
+        return np.multiply(self.values[:-1], self.scale, dtype=np.float32)
+
+    @cached_property
+    def sums(self) -> RowSums:
+        return RowSums(self.index, self.values, self.scale)
+
+    def sum(self, keys: NDArray[np.uint64]) -> NDArray[np.float32]:
+        """[positions, width] from keys [positions, features]."""
+        scores: NDArray[np.float32] = self.sums.sum(np.ascontiguousarray(keys))
+        return scores
+
+    def __add__(self, other: "Weights") -> Self:
+        return self.of(np.concatenate([self.keys, other.keys]), np.vstack([self.rows, other.rows]))
+
+    @property
+    def peaks(self) -> NDArray[np.float32]:
+        """The size of each key's largest weight."""
+        return np.multiply(np.abs(self.values[:-1]).max(axis=1), self.scale, dtype=np.float32)
+
+    def compacted(self, threshold: float = 0.0) -> Self:
+        """In int8, without the keys whose weights all lie within `threshold` of zero."""
+        peaks = self.peaks
+        scale = int8_scale(peaks)
+        return self.quantised(np.flatnonzero(peaks > max(threshold, scale / 2)), scale)
+
+    def quantised(self, rows: NDArray[np.intp], scale: float) -> Self:
+        """These rows alone, in this order, in int8."""
+        values = np.rint(self.values[np.append(rows, -1)] * (self.scale / scale)).astype(np.int8)
+        return type(self)(KeyIndex(self.keys[rows]), values, scale)
+
+    def to_state(self) -> State:
+        return State({"scale": self.scale}, {"keys": self.keys, "values": self.values})
+
+    @classmethod
+    def from_state(cls, state: State, width: int) -> Self:
+        index = KeyIndex(state.array("keys", np.uint64, None))
+        dtype = (
+            np.int8 if getattr(state.arrays.get("values"), "dtype", 0) == np.int8 else np.float32
+        )
+        values = state.array("values", dtype, len(index) + 1, width)
+        scale = state.setting("scale", float)
+        require(0 < scale < 1e6, "a scale is out of range")
+        return cls(index, values, scale)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (self.index, self.values, self.scale)

@@ -1,0 +1,73 @@
+"""The exact CRF trainer: L-BFGS on CRF++'s objective, with CRF++'s stopping rule."""
+
+from collections.abc import Iterator
+from functools import partial
+from itertools import islice
+
+import numpy as np
+from numpy.typing import NDArray
+
+from jufa.learn.kernels.likelihood import Likelihood, scatter
+from jufa.learn.kernels.vectors import add_scaled, dot
+from jufa.learn.lbfgs import Vector, minimise
+from jufa.learn.online import Round
+from jufa.learn.problem import Problem
+from jufa.learn.settings import Settings
+from jufa.parallel import ordered_map
+
+Table = NDArray[np.float32]
+CALM_ITERATIONS = 3
+
+
+def batch_rounds(problem: Problem, settings: Settings) -> Iterator[Round]:
+    labels = len(problem.labels)
+    split = (len(problem.unigram.index) + 1) * labels
+    size = split + (len(problem.bigram.index) + 1) * labels**2
+
+    def tables(vector: Vector) -> tuple[Table, Table]:
+        return vector[:split].reshape(-1, labels), vector[split:].reshape(-1, labels**2)
+
+    def objective(weights: Vector) -> tuple[float, Vector]:
+        gradient = np.zeros(size, np.float32)
+        loss = log_loss(problem, tables(weights), tables(gradient), settings.threads)
+        if settings.penalty == "l2":
+            loss += dot(weights, weights) / (2 * settings.cost)
+            add_scaled(gradient, 1 / settings.cost, weights)
+        return loss, gradient
+
+    l1 = 1 / settings.cost if settings.penalty == "l1" else 0.0
+    previous, calm = np.inf, 0
+    for value, weights in islice(minimise(objective, size, l1), settings.rounds):
+        yield value, partial(tables, weights)
+        calm = calm + 1 if previous - value < settings.tolerance * previous else 0
+        if calm == CALM_ITERATIONS:
+            return
+        previous = value
+
+
+def log_loss(
+    problem: Problem, weights: tuple[Table, Table], gradient: tuple[Table, Table], threads: int
+) -> float:
+    """The negative log-likelihood; adds its gradient to `gradient`.
+
+    Shards are fixed and are added up in order, so the number of threads cannot change a bit.
+    """
+    shared = not problem.templates.bigram.columns
+
+    def measure(shard: slice) -> tuple[float, list[tuple[NDArray[np.int32], Table]]]:
+        tokens = slice(problem.offsets[shard.start], problem.offsets[shard.stop])
+        rows = problem.unigram.rows[tokens], problem.bigram.rows[slice(None) if shared else tokens]
+        errors = [
+            np.zeros((len(r), w.shape[1]), np.float32) for r, w in zip(rows, weights, strict=True)
+        ]
+        loss = Likelihood(problem, *weights).measure(shard.start, shard.stop, *errors)
+        return loss, list(zip(rows, errors, strict=True))
+
+    total = 0.0
+    for loss, parts in ordered_map(measure, problem.shards, threads):
+        total += loss
+        for (rows, errors), table in zip(parts, gradient, strict=True):
+            scatter(rows, errors, table)
+    for table in gradient:
+        table[-1] = 0
+    return total

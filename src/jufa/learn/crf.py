@@ -1,0 +1,84 @@
+"""A trained linear-chain conditional random field (Lafferty, McCallum and Pereira 2001)."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from jufa.decode.chain import MAX_LABELS, viterbi
+from jufa.errors import DataError
+from jufa.features.templates import Sequences, Templates
+from jufa.features.weights import Weights
+from jufa.state import State, require
+
+_ONE_POSITION = Sequences(np.zeros((1, 0, 2), np.uint64), np.array([0, 1], np.int64))
+
+
+@dataclass(frozen=True, eq=False)
+class CRF:
+    templates: Templates
+    labels: tuple[str, ...]
+    unigram: Weights
+    """A weight for each label."""
+    bigram: Weights
+    """A weight for each `previous * len(labels) + label`."""
+
+    def scores(self, sequences: Sequences) -> NDArray[np.float32]:
+        """[tokens, labels]"""
+        return self.unigram.sum(self.templates.unigram.keys(sequences))
+
+    def transitions(self, sequences: Sequences = _ONE_POSITION) -> NDArray[np.float32]:
+        """[labels, labels], or [tokens, labels, labels] if a B template reads the data."""
+        size = len(self.labels)
+        sums = self.bigram.sum(bigram_keys(self.templates, sequences))
+        return sums.reshape((-1, size, size) if self.templates.bigram.columns else (size, size))
+
+    def predict(self, sequences: Sequences) -> NDArray[np.int32]:
+        """The index of each token's best label."""
+        return viterbi(self.scores(sequences), self.transitions(sequences), sequences.offsets)
+
+    def compacted(self, threshold: float) -> Self:
+        """The form to store: unigram weights pruned at `threshold` and in int8."""
+        return replace(self, unigram=self.unigram.compacted(threshold))
+
+    def with_labels(self, labels: Sequence[str]) -> Self:
+        """The same model with more labels after its own, all with zero weights."""
+        size, more = len(self.labels), len(labels) - len(self.labels)
+        pairs = np.pad(self.bigram.values.reshape(-1, size, size), ((0, 0), (0, more), (0, more)))
+        return replace(
+            self,
+            labels=tuple(labels),
+            unigram=replace(self.unigram, values=np.pad(self.unigram.values, ((0, 0), (0, more)))),
+            bigram=replace(self.bigram, values=pairs.reshape(len(pairs), -1)),
+        )
+
+    def __add__(self, other: "CRF") -> Self:
+        """The sum of two models with the same templates and labels."""
+        return replace(
+            self, unigram=self.unigram + other.unigram, bigram=self.bigram + other.bigram
+        )
+
+    def to_state(self) -> State:
+        settings = {"templates": list(map(str, self.templates)), "labels": list(self.labels)}
+        return State(settings).with_parts(
+            unigram=self.unigram.to_state(), bigram=self.bigram.to_state()
+        )
+
+    @classmethod
+    def from_state(cls, state: State) -> Self:
+        labels, lines = tuple(state.strings("labels")), state.strings("templates")
+        require(0 < len(labels) <= MAX_LABELS, "the number of labels is out of range")
+        try:
+            templates = Templates.parse(lines)
+        except DataError as error:
+            require(False, error.problem)
+        unigram = Weights.from_state(state.part("unigram"), len(labels))
+        bigram = Weights.from_state(state.part("bigram"), len(labels) ** 2)
+        return cls(templates, labels, unigram, bigram)
+
+
+def bigram_keys(templates: Templates, sequences: Sequences) -> NDArray[np.uint64]:
+    """[tokens, B templates], or a single row for all tokens if no B template reads the data."""
+    return templates.bigram.keys(sequences if templates.bigram.columns else _ONE_POSITION)

@@ -1,0 +1,43 @@
+"""How a CRF is trained."""
+
+from dataclasses import dataclass
+
+from jufa.errors import UsageError
+
+OPTIMISERS = ("online", "lbfgs")
+PENALTIES = ("none", "l2", "l1")
+
+
+@dataclass(frozen=True)
+class Settings:
+    optimiser: str = "online"
+    rounds: int = 10
+    """The most passes (online) or iterations (L-BFGS)."""
+    min_count: int = 1
+    """Features seen less often are dropped."""
+    penalty: str = "none"
+    cost: float = 1.0
+    """C in the penalty `sum(w²) / 2C` or `sum(|w|) / C`."""
+    tolerance: float = 1e-4
+    """L-BFGS stops when the objective moves by less than this share three times running."""
+    patience: int = 3
+    """With a dev score, stop after this many checks that bring no gain."""
+    rate: float = 0.2
+    damping: float = 0.1
+    """AdaGrad's starting sum of squares, which keeps a tiny first gradient from a full step."""
+    dropout: float = 0.0
+    """The online trainer hides each feature this often,"""
+    rarity: float = 0.0
+    """and one seen n times a further `rarity / (rarity + n)` of the time."""
+    seed: int = 0
+    threads: int = 1
+
+    def __post_init__(self) -> None:
+        for name, choices in (("optimiser", OPTIMISERS), ("penalty", PENALTIES)):
+            if getattr(self, name) not in choices:
+                raise UsageError(f"{name} must be one of {', '.join(choices)}")
+        for name in ("rounds", "min_count", "cost", "tolerance", "threads"):
+            if not getattr(self, name) > 0:
+                raise UsageError(f"{name} must be above 0")
+        if self.seed < 0:
+            raise UsageError("seed must not be negative")

@@ -1,0 +1,3 @@
+"""Components that split text into words."""
+
+ALGORITHMS = {"crf": "jufa.segmenters.crf:CRFSegmenter"}

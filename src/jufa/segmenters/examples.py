@@ -1,0 +1,60 @@
+"""Segmented sentences, wholly or partly marked, as units with tags."""
+
+from collections.abc import Sequence
+from itertools import chain
+
+import numpy as np
+from numpy.typing import NDArray
+
+from jufa.features.templates import offsets_of
+from jufa.learn.problem import UNKNOWN
+from jufa.segmenters.base import run_offsets
+from jufa.segmenters.tagsets import CUT, GAP, JOIN, TagSet
+from jufa.text import Sentence
+from jufa.text.kernels.units import Scanner
+
+
+class MarkedText:
+    """Sentences end to end. Of the `partial` ones only the fixed words are known to be right."""
+
+    def __init__(
+        self, scanner: Scanner, sentences: Sequence[Sentence], partial: Sequence[Sentence] = ()
+    ) -> None:
+        everything = [sentence for sentence in chain(sentences, partial) if sentence.words]
+        self.text = "\n".join(sentence.text for sentence in everything)
+        self.units = scanner.scan(self.text)
+        self.symbols, self.starts, _, self.edges = self.units.arrays()
+        self.offsets = run_offsets(self.edges)
+        firsts = offsets_of(s.ends[-1] - s.starts[0] + 1 for s in everything)[:-1]
+        shifts = np.repeat(firsts - [s.starts[0] for s in everything], list(map(len, everything)))
+        starts = np.fromiter(chain.from_iterable(s.starts for s in everything), np.int64) + shifts
+        ends = np.fromiter(chain.from_iterable(s.ends for s in everything), np.int64) + shifts
+        known = np.ones(len(starts), bool)
+        marked = [i in s.fixed.get("words", ()) for s in partial for i in range(len(s))]
+        known[len(known) - len(marked) :] = marked
+        self.marks = self._marks(starts[known.nonzero()], ends[known.nonzero()])
+        """`edges` with what the annotation says; where the two disagree, the text rules win."""
+
+    def _marks(self, starts: NDArray[np.int64], ends: NDArray[np.int64]) -> NDArray[np.uint8]:
+        depth = np.zeros(len(self.text) + 2, np.int8)
+        depth[starts.astype(int)] += 1
+        depth[ends.astype(int)] -= 1
+        by_offset = np.cumsum(depth, dtype=np.int8).view(np.uint8) * np.uint8(JOIN)
+        by_offset[starts.astype(int)] = by_offset[ends.astype(int)] = CUT
+        marks = np.append(by_offset[self.starts], np.uint8(CUT))
+        return np.where(self.edges & (CUT | GAP), self.edges, marks)
+
+    def tags(self, tagset: TagSet) -> tuple[NDArray[np.int32], NDArray[np.bool_] | None]:
+        """The gold tag of each unit and, if some are unknown, the tags that each may take."""
+        gold = tagset.encode(self.marks & CUT > 0)
+        if self.marks.all():
+            return gold, None
+        open_runs = np.logical_or.reduceat(self.marks[:-1] == 0, self.offsets[:-1])
+        gold[np.repeat(open_runs, np.diff(self.offsets))] = UNKNOWN
+        return gold, tagset.masks(self.marks) == 0
+
+    def f_score(self, words: list[int]) -> float:
+        """Word F of a segmentation of `text`, given as the start of each word."""
+        gold = self.starts[self.marks[:-1] & CUT > 0].tolist()
+        spans = [set(zip(starts, [*starts[1:], -1], strict=True)) for starts in (gold, words)]
+        return 200 * len(spans[0] & spans[1]) / (len(gold) + len(words))

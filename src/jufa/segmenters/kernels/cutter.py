@@ -1,0 +1,220 @@
+"""From text to words: scan, constrain, score, decode and slice, in one call."""
+
+import cython
+import numpy as np
+from cython.cimports.cpython.list import PyList_New, PyList_SET_ITEM
+from cython.cimports.cpython.ref import Py_INCREF
+from cython.cimports.cpython.unicode import (
+    PyUnicode_4BYTE_KIND,
+    PyUnicode_DATA,
+    PyUnicode_FromKindAndData,
+    PyUnicode_New,
+    PyUnicode_Substring,
+)
+from cython.cimports.jufa.decode.kernels.chain import viterbi
+from cython.cimports.jufa.features.kernels.matcher import Matcher
+from cython.cimports.jufa.segmenters.kernels.table import TableScorer
+from cython.cimports.jufa.segmenters.kernels.user_words import keep_whole
+from cython.cimports.jufa.text.kernels.units import (
+    GAP,
+    JOIN,
+    LONG_TEXT,
+    SPACE,
+    Scanner,
+    Units,
+    kind_of,
+)
+from cython.cimports.libc.math import INFINITY
+from cython.cimports.libc.stdint import int32_t, uint8_t, uint16_t, uint32_t
+from cython.cimports.libc.stdlib import free, malloc
+from cython.cimports.libc.string import memcpy
+
+
+@cython.final
+@cython.cclass
+class Cutter:
+    scanner: Scanner
+    table: TableScorer
+    score_units: object
+    tags: cython.Py_ssize_t
+    begins: cython.const[uint8_t][::1]
+    masks: cython.const[cython.float][:, :, ::1]
+    transitions: cython.const[cython.float][:, ::1]
+
+    def __init__(self, scanner: Scanner, scorer, tagset, transitions: np.ndarray):
+        """`scorer` is a `TableScorer`, or a function from `Units` to scores [units, tags]."""
+        self.scanner, self.tags = scanner, len(tagset)
+        if isinstance(scorer, TableScorer):
+            self.table = scorer
+        else:
+            self.score_units = scorer
+        self.begins, self.masks = tagset.begins.view(np.uint8), tagset.edge_masks
+        self.transitions = tagset.for_viterbi(transitions)
+
+    @cython.ccall
+    def units(self, text: str, matcher: Matcher | None) -> Units:
+        """The units of a text, with the edges that its rules and the user's words force."""
+        units: Units = self.scanner.scan(text)
+        if matcher is not None and matcher.size:
+            keep_whole(units, matcher)
+        return units
+
+    @cython.ccall
+    def scores(self, units: Units) -> np.ndarray:
+        """[units, tags], before any mask."""
+        if self.table is None:
+            scores = np.ascontiguousarray(self.score_units(units), np.float32)
+            return scores.reshape(units.count, self.tags)
+        scores = np.empty((units.count + 1, self.tags), np.float32)
+        view: cython.float[:, ::1] = scores
+        first: cython.Py_ssize_t = 0
+        while first < units.count:
+            length: cython.Py_ssize_t = _run_length(units, first)
+            self.table.score(units.symbols + first, length, cython.address(view[first, 0]))
+            first += length
+        return scores[: units.count]
+
+    @cython.cfunc
+    def _segment(self, text: str, matcher: Matcher | None) -> Units:
+        """Units whose `count`, `starts` and `ends` now describe words."""
+        units: Units = self.units(text, matcher)
+        if not units.count:
+            return units
+        given: cython.const[cython.float][:, ::1]
+        given_scores: cython.p_const_float = cython.NULL
+        if self.table is None:
+            given = self.scores(units)
+            given_scores = cython.address(given[0, 0])
+        work = cython.cast(cython.p_float, malloc(4 * (self.tags + 1) * units.count))
+        if not work:
+            raise MemoryError
+        if units.count < LONG_TEXT:
+            self._decode(units, given_scores, work)
+        else:
+            with cython.nogil:
+                self._decode(units, given_scores, work)
+        free(work)
+        return units
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def _decode(
+        self, units: Units, given: cython.p_const_float, work: cython.p_float
+    ) -> cython.void:
+        tags: cython.Py_ssize_t = self.tags
+        labels: cython.Py_ssize_t = self.transitions.shape[1]
+        path = cython.cast(cython.pointer[int32_t], work)
+        scores: cython.p_float = work + units.count
+        edges: cython.pointer[uint8_t] = units.edges
+        transitions: cython.p_const_float = cython.address(self.transitions[0, 0])
+        first: cython.Py_ssize_t = 0
+        i: cython.Py_ssize_t
+        tag: cython.Py_ssize_t
+        while first < units.count:
+            length: cython.Py_ssize_t = _run_length(units, first)
+            if given:
+                memcpy(scores, given + first * tags, 4 * length * tags)
+            else:
+                self.table.score(units.symbols + first, length, scores)
+            for i in range(length):
+                if edges[first + i] | edges[first + i + 1]:
+                    for tag in range(tags):
+                        scores[i * tags + tag] += self.masks[
+                            edges[first + i], edges[first + i + 1], tag
+                        ]
+            viterbi(scores, length, tags, labels, transitions, 0, INFINITY, path + first)
+            first += length
+        # Pack the words into the front of the arrays, without a branch to mispredict.
+        words: cython.Py_ssize_t = 1
+        for i in range(1, units.count):
+            end: int32_t = units.ends[i]
+            units.starts[words] = units.starts[i]
+            words += self.begins[path[i]] & (edges[i] & JOIN == 0)
+            units.ends[words - 1] = end
+        units.count = words
+
+    def cut(self, text: str, matcher: Matcher | None) -> list:
+        return _words(self._segment(text, matcher))
+
+    def spans(self, text: str, matcher: Matcher | None) -> tuple:
+        """The words, their starts and their ends."""
+        words: Units = self._segment(text, matcher)
+        starts = [start for start in words.starts[: words.count]]  # noqa: C416
+        ends = [end for end in words.ends[: words.count]]  # noqa: C416
+        return _words(words), starts, ends
+
+    def spaced(self, text: str, matcher: Matcher | None) -> str:
+        """The same lines with a space between words, and U+00A0 for a word's own spaces."""
+        words: Units = self._segment(text, matcher)
+        out = cython.cast(cython.pointer[uint32_t], malloc(4 * (words.length + words.count + 4)))
+        if not out:
+            raise MemoryError
+        size: cython.Py_ssize_t
+        with cython.nogil:
+            size = _write_spaced(words, out)
+        try:
+            return PyUnicode_FromKindAndData(PyUnicode_4BYTE_KIND, out, size)
+        finally:
+            free(out)
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def _run_length(units: Units, first: cython.Py_ssize_t) -> cython.Py_ssize_t:
+    """White space ends a sequence: nothing on one side of it affects the other."""
+    last: cython.Py_ssize_t = first + 1
+    while not units.edges[last] & GAP:
+        last += 1
+    return last - first
+
+
+@cython.cfunc
+def _words(words: Units) -> list:
+    found: list = PyList_New(words.count)
+    i: cython.Py_ssize_t
+    for i in range(words.count):
+        word = _word(words, words.starts[i], words.ends[i] - words.starts[i])
+        Py_INCREF(word)
+        PyList_SET_ITEM(found, i, word)
+    return found
+
+
+@cython.cfunc
+@cython.inline
+def _word(words: Units, start: int32_t, size: int32_t) -> object:
+    codes: cython.pointer[uint32_t] = words.codes + start
+    middle: int32_t = size >> 1
+    # Nearly every word is up to three 16-bit characters, which need no loop to check or copy.
+    if (size > 3) | (codes[0] < 0x100) | (codes[0] | codes[middle] | codes[size - 1] > 0xFFFF):
+        return PyUnicode_Substring(words.text, start, start + size)
+    word = PyUnicode_New(size, 0xFFFF)
+    data = cython.cast(cython.pointer[uint16_t], PyUnicode_DATA(word))
+    data[0], data[middle], data[size - 1] = codes[0], codes[middle], codes[size - 1]
+    return word
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def _write_spaced(words: Units, out: cython.pointer[uint32_t]) -> cython.Py_ssize_t:
+    size: cython.Py_ssize_t = 0
+    word: cython.Py_ssize_t = 0
+    line_has_words: cython.bint = False
+    at: cython.Py_ssize_t
+    for at in range(words.length):
+        code: uint32_t = words.codes[at]
+        if kind_of(code) != SPACE:
+            opens: cython.bint = (word < words.count) & (words.starts[word] == at)
+            out[size] = ord(" ")
+            size += opens & line_has_words
+            word += opens
+        elif code != ord("\n"):
+            if not word or at >= words.ends[word - 1]:
+                continue
+            code = 0xA0
+        out[size] = code
+        size += 1
+        line_has_words = code != ord("\n")
+    return size

@@ -1,0 +1,52 @@
+"""The named template sets of Yu, Wang and Fan's study, and the default ones built on them."""
+
+from collections.abc import Iterable
+
+from jufa.errors import UsageError
+from jufa.features.templates import Templates
+from jufa.segmenters.columns import LEXICON_COLUMNS, OWN_COLUMNS, ROLES
+
+_SINGLE_6 = [(-1,), (0,), (1,)]
+_DOUBLE_6 = [(-1, 0), (0, 1), (-1, 1)]
+_SINGLE_10 = [(-2,), *_SINGLE_6, (2,)]
+_DOUBLE_10 = [(-2, -1), (-1, 0), (0, 1), (1, 2), (-1, 1)]
+NAMED_SETS: dict[str, list[tuple[int, ...]]] = {
+    "TMPT-10": [*_SINGLE_10, *_DOUBLE_10],
+    "TMPT-6": [*_SINGLE_6, *_DOUBLE_6],
+    "TMPT-5": [*_SINGLE_6, *_DOUBLE_6[:2]],
+    "T10-Single": [*_SINGLE_10],
+    "T10-Double": [*_DOUBLE_10],
+    "T6-Single": [*_SINGLE_6],
+    "T6-Double": [*_DOUBLE_6],
+    "C0": [(0,)],
+}
+
+
+def named_templates(name: str, transition: bool = True) -> Templates:
+    """A set from `NAMED_SETS` over column 0, with or without the bare transition `B`."""
+    rows = {key.lower(): value for key, value in NAMED_SETS.items()}.get(name.lower())
+    if rows is None:
+        raise UsageError(f"no template set is called {name!r}; choose from {', '.join(NAMED_SETS)}")
+    return _numbered(([(row, 0) for row in window] for window in rows), transition)
+
+
+def default_templates(lexicons: int) -> Templates:
+    """TMPT-10, the symbols' types, and each lexicon's roles."""
+    # With a lexicon, the pair that skips a symbol adds no accuracy for its extra lookup.
+    windows = NAMED_SETS["TMPT-10"][: 9 if lexicons else 10]
+    cells = [[(row, 0) for row in window] for window in windows]
+    cells += [[(row, 1)] for row in range(-2, 3)]
+    for first in range(OWN_COLUMNS, OWN_COLUMNS + lexicons * LEXICON_COLUMNS, LEXICON_COLUMNS):
+        singles = range(first, first + len(ROLES))
+        pairs = range(singles.stop, first + LEXICON_COLUMNS)
+        cells += [[(row, column)] for row in (-1, 0, 1) for column in singles]
+        cells += [[(row, column)] for row in (-2, -1, 0, 1) for column in pairs]
+    return _numbered(cells, True)
+
+
+def _numbered(templates: Iterable[list[tuple[int, int]]], transition: bool) -> Templates:
+    lines = [
+        f"U{number:02}:" + "/".join(f"%x[{row},{column}]" for row, column in cells)
+        for number, cells in enumerate(templates)
+    ]
+    return Templates.parse(lines + ["B"] * transition)

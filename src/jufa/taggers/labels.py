@@ -1,0 +1,103 @@
+"""A tagger chooses one label a word, which stands for its UPOS and its XPOS together."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from jufa.decode.chain import FORBIDDEN
+from jufa.errors import DataError
+from jufa.learn.problem import UNKNOWN
+from jufa.state import require
+from jufa.text import Column, Sentence
+
+TAG_COLUMNS: tuple[Column, ...] = ("upos", "xpos")
+SEPARATOR = "\t"
+
+
+class Labels:
+    def __init__(self, names: Sequence[str]) -> None:
+        """Each name is the UPOS, a tab and the XPOS; a column that is not used is empty."""
+        require(all(name.count(SEPARATOR) == 1 for name in names), "a tagger's label is malformed")
+        self.names = tuple(names)
+        parts = zip(*(name.split(SEPARATOR) for name in names), strict=True)
+        self.tags: dict[Column, list[str]] = {
+            column: list(tags) for column, tags in zip(TAG_COLUMNS, parts, strict=True) if any(tags)
+        }
+        """For each column in use, the tag that each label gives it."""
+        require(bool(self.tags), "a tagger has no tags")
+
+    @classmethod
+    def collect(cls, sentences: Sequence[Sentence], base: "Labels | None" = None) -> Self:
+        """The labels of `base`, then those of the fully tagged words, commonest first."""
+        pairs = Counter(pair for s in sentences for pair in zip(s.upos, s.xpos, strict=True))
+        used = [any(pair[side] for pair in pairs) for side in range(len(TAG_COLUMNS))]
+        if not any(used):
+            place = sentences[0].place if sentences else None
+            raise DataError("there are no tags to learn from; give word/tag text or CoNLL-U", place)
+        names = dict.fromkeys(base.names if base else ())
+        for pair, _ in pairs.most_common():
+            if list(map(bool, pair)) == used:
+                names.update(dict.fromkeys(base._extended(pair) if base else [_name(pair)]))
+        if not names:
+            raise DataError("no word has both a UPOS and an XPOS; tag the files alike")
+        return cls(list(names))
+
+    def _extended(self, pair: tuple[str | None, str | None]) -> list[str]:
+        """The new label that a pair of tags needs, if no label agrees with it."""
+        given = {column: tag for column, tag in zip(TAG_COLUMNS, pair, strict=True) if tag}
+        if not given.keys() & self.tags.keys():
+            have, need = (" and ".join(c).upper() for c in (given, self.tags))
+            raise DataError(f"the corpus has {have} tags but the model {need}; train a new tagger")
+        if self._agreeing(given).any():
+            return []
+        other = {"upos": "X", "xpos": "X"} | given
+        return [_name([other[column] if column in self.tags else None for column in TAG_COLUMNS])]
+
+    def _agreeing(self, given: dict[Column, str]) -> NDArray[np.bool_]:
+        agree = np.ones(len(self.names), bool)
+        for column in given.keys() & self.tags.keys():
+            agree &= np.equal(self.tags[column], given[column])
+        return agree
+
+    def encode(
+        self, sentences: Iterable[Sentence]
+    ) -> tuple[NDArray[np.int32], NDArray[np.bool_] | None]:
+        """Each word's label and, if the tags of some leave a choice, the labels each may take."""
+        numbers: dict[tuple[str | None, str | None], int] = {}
+        pairs = (pair for s in sentences for pair in zip(s.upos, s.xpos, strict=True))
+        rows = np.array([numbers.setdefault(pair, len(numbers)) for pair in pairs], np.int32)
+        choices = np.array([
+            self._agreeing({c: tag for c, tag in zip(TAG_COLUMNS, pair, strict=True) if tag})
+            for pair in numbers
+        ])  # fmt: skip
+        choices[~choices.any(axis=1)] = True
+        gold = np.where(choices.sum(axis=1) == 1, choices.argmax(axis=1), UNKNOWN).astype(np.int32)
+        return gold[rows], choices[rows] if UNKNOWN in gold else None
+
+    def mask(self, sentence: Sentence) -> NDArray[np.float32]:
+        """[words, labels]: forbids what a fixed tag rules out. A tag that is unknown rules out none."""
+        allowed = np.ones((len(sentence), len(self.names)), bool)
+        for column in self.tags:
+            for index, tag in sentence.fixed_cells(column).items():
+                if (narrower := allowed[index] & self._agreeing({column: tag})).any():
+                    allowed[index] = narrower
+        return np.where(allowed, 0, FORBIDDEN).astype(np.float32)
+
+    def fill(self, sentence: Sentence, path: Sequence[int]) -> None:
+        for column, tags in self.tags.items():
+            sentence.fill(column, [tags[label] for label in path])
+
+    def fill_confidence(self, sentence: Sentence, marginals: NDArray[np.float32]) -> None:
+        """A tag's probability is that of all the labels that give it."""
+        for column, tags in self.tags.items():
+            agree = np.equal(np.array(sentence.column(column), str)[:, None], tags)
+            chances = (marginals * agree).sum(axis=1).clip(0, 1)
+            chances[list(sentence.fixed.get(column, ()))] = 1
+            sentence.confidence[column] = chances.tolist()
+
+
+def _name(pair: Sequence[str | None]) -> str:
+    return SEPARATOR.join(tag or "" for tag in pair)
