@@ -105,6 +105,15 @@ class Templates(tuple[Template, ...]):
             raise DataError("no templates; write one such as U00:%x[0,0]", Place(file))
         return cls(templates)
 
+    @classmethod
+    def numbered(cls, cells: Iterable[Iterable[tuple[int, int]]], transition: bool = True) -> Self:
+        """A U template for each list of (row, column) references, and the bare B if wanted."""
+        lines = [
+            f"U{number:02}:" + "/".join(f"%x[{row},{column}]" for row, column in references)
+            for number, references in enumerate(cells)
+        ]
+        return cls.parse(lines + ["B"] * transition)
+
     @cached_property
     def unigram(self) -> "Templates":
         """The templates that pair with one label."""

@@ -37,7 +37,7 @@ def batch_rounds(problem: Problem, settings: Settings) -> Iterator[Round]:
 
     l1 = 1 / settings.cost if settings.penalty == "l1" else 0.0
     previous, calm = np.inf, 0
-    for value, weights in islice(minimise(objective, size, l1), settings.rounds):
+    for value, weights in islice(minimise(objective, size, l1), settings.epochs):
         yield value, partial(tables, weights)
         calm = calm + 1 if previous - value < settings.tolerance * previous else 0
         if calm == CALM_ITERATIONS:

@@ -26,7 +26,7 @@ def online_rounds(problem: Problem, settings: Settings) -> Iterator[Round]:
     steps = _steps(tables[0], problem.unigram, problem.unigram.counts, settings)
     pair_steps = _steps(tables[1], problem.bigram, uses, settings)
     likelihood = Likelihood(problem, *tables)
-    for done in range(1, settings.rounds + 1):
+    for done in range(1, settings.epochs + 1):
         loss = likelihood.descend(random.permutation(len(problem.offsets) - 1), steps, pair_steps)
         # Pass k counts k times. Averaging would undo the zeros that L1 makes.
         share = 1 if settings.penalty == "l1" else 2 / (done + 1)

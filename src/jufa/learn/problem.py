@@ -7,7 +7,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from jufa.decode.chain import MAX_LABELS
+from jufa.decode.chain import MAX_LABELS, viterbi
 from jufa.errors import DataError
 from jufa.features.kernels.index import KeyIndex
 from jufa.features.templates import Sequences, Templates, shards
@@ -33,6 +33,15 @@ class Examples:
     base_transitions: NDArray[np.float32] | None = None
     """[labels, labels], likewise."""
 
+    def accuracy(self, crf: CRF) -> float:
+        """The percentage of tokens to which `crf` gives a label that the marks allow."""
+        scores, transitions = crf.scores(self.sequences), crf.transitions(self.sequences)
+        scores += 0 if self.base_scores is None else self.base_scores
+        transitions += 0 if self.base_transitions is None else self.base_transitions
+        path = viterbi(scores, transitions, self.sequences.offsets)
+        right = path == self.gold if self.allowed is None else self.allowed[range(len(path)), path]
+        return 100 * float(np.mean(right))
+
 
 @dataclass(frozen=True)
 class Features:
@@ -46,7 +55,7 @@ class Features:
     @classmethod
     def collect(cls, blocks: Iterable[NDArray[np.uint64]], tokens: int, min_count: int) -> Self:
         index, at, rows = KeyIndex(), 0, np.zeros((tokens, 0), np.int32)
-        views = []
+        views: list[NDArray[np.int32]] = []
         for keys in blocks:
             if not views:
                 # Never zero columns, so that a kernel can always point at a row.

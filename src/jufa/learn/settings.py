@@ -1,6 +1,7 @@
 """How a CRF is trained."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Any, Self
 
 from jufa.errors import UsageError
 
@@ -11,7 +12,7 @@ PENALTIES = ("none", "l2", "l1")
 @dataclass(frozen=True)
 class Settings:
     optimiser: str = "online"
-    rounds: int = 10
+    epochs: int = 10
     """The most passes (online) or iterations (L-BFGS)."""
     min_count: int = 1
     """Features seen less often are dropped."""
@@ -32,11 +33,18 @@ class Settings:
     seed: int = 0
     threads: int = 1
 
+    def updated(self, **changes: Any) -> Self:
+        """Choosing L-BFGS also brings CRF++'s defaults: an L2 penalty, run until it converges."""
+        implied = {"penalty": "l2", "epochs": 1000} if changes.get("optimiser") == "lbfgs" else {}
+        if "cost" in changes and self.penalty == "none":
+            implied["penalty"] = "l2"
+        return replace(self, **implied | changes)
+
     def __post_init__(self) -> None:
         for name, choices in (("optimiser", OPTIMISERS), ("penalty", PENALTIES)):
             if getattr(self, name) not in choices:
                 raise UsageError(f"{name} must be one of {', '.join(choices)}")
-        for name in ("rounds", "min_count", "cost", "tolerance", "threads"):
+        for name in ("epochs", "min_count", "cost", "tolerance", "threads"):
             if not getattr(self, name) > 0:
                 raise UsageError(f"{name} must be above 0")
         if self.seed < 0:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from jufa.errors import DataError
 from jufa.features.templates import Templates
@@ -33,16 +34,19 @@ def train_crf(
     progress: Callable[[int, int], None] = lambda done, total: None,
 ) -> Fit:
     """The last model, or with `dev_score` (higher is better) the best one."""
-    progress(0, settings.rounds)
+    progress(0, settings.epochs)
     problem = Problem(templates, labels, examples, settings.min_count, settings.threads)
     _require_memory(problem, settings)
     online = settings.optimiser == "online"
     size, done, objective = len(labels), 0, 0.0
-    latest = lambda: (problem.unigram.table(size), problem.bigram.table(size**2))  # noqa: E731
+
+    def latest() -> tuple[NDArray[np.float32], NDArray[np.float32]]:
+        return problem.unigram.table(size), problem.bigram.table(size**2)
+
     best, best_score, stale = None, -np.inf, 0
     for objective, latest in (online_rounds if online else batch_rounds)(problem, settings):
         done += 1
-        progress(done, settings.rounds)
+        progress(done, settings.epochs)
         if dev_score and (online or done % LBFGS_CHECK_EVERY == 0):
             crf = problem.model(*latest())
             score, stale = dev_score(crf), stale + 1

@@ -45,7 +45,7 @@ def symbol_type(symbol: str) -> str:
 
 
 class Roles:
-    """How often each key is a whole entry, or an entry's prefix, suffix or inside, on a log scale."""
+    """How often each key is a whole entry, a prefix, a suffix or inside one, on a log scale."""
 
     def __init__(
         self,
@@ -92,7 +92,7 @@ class Columns:
         distinct = KeyIndex()
         rows = distinct.add_all(symbols.astype(np.uint64))
         types = np.array([ord(symbol_type(chr(code))) for code in distinct.keys.tolist()], np.uint8)
-        codes = [symbols[:, None], types[rows, None]]
+        codes: list[NDArray[np.unsignedinteger]] = [symbols[:, None], types[rows, None]]
         for lexicon in self.lexicons:
             codes.append(lexicon.singles[symbols.astype(np.uint64)])
             codes.append(lexicon.pairs[pair_keys(symbols, following)])

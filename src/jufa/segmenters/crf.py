@@ -1,7 +1,6 @@
 """Segmentation as tagging, by a CRF."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
 from functools import partial as bind
 from typing import Any, Self
 
@@ -29,12 +28,12 @@ from jufa.text import Sentence
 from jufa.text.folding import Folding
 from jufa.text.kernels.units import Scanner, Units
 
-DEFAULTS = Settings(rounds=10, rate=0.1, dropout=0.1, rarity=1.0)
-PRUNE = 0.05
+DEFAULTS = Settings(epochs=10, rate=0.1, dropout=0.1, rarity=1.0)
+PRUNE = 0.1
 
 
 class CRFSegmenter(Segmenter):
-    """Templates over one or two neighbouring symbols compile to a table; others stay a plain CRF."""
+    """Templates over one or two near symbols compile to a table; others stay a plain CRF."""
 
     algorithm = "crf"
 
@@ -96,7 +95,7 @@ class CRFSegmenter(Segmenter):
             templates,
             tagset.labels,
             examples,
-            replace(DEFAULTS, **settings, seed=training.seed, threads=training.threads),
+            DEFAULTS.updated(**settings, seed=training.seed, threads=training.threads),
             dev_score if dev.text else None,
             bind(training.progress, "segmenter"),
         ).crf

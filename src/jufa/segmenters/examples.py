@@ -26,21 +26,22 @@ class MarkedText:
         self.symbols, self.starts, _, self.edges = self.units.arrays()
         self.offsets = run_offsets(self.edges)
         firsts = offsets_of(s.ends[-1] - s.starts[0] + 1 for s in everything)[:-1]
-        shifts = np.repeat(firsts - [s.starts[0] for s in everything], list(map(len, everything)))
+        firsts -= np.array([s.starts[0] for s in everything], np.int64)
+        shifts = np.repeat(firsts, np.array(list(map(len, everything)), np.int64))
         starts = np.fromiter(chain.from_iterable(s.starts for s in everything), np.int64) + shifts
         ends = np.fromiter(chain.from_iterable(s.ends for s in everything), np.int64) + shifts
         known = np.ones(len(starts), bool)
         marked = [i in s.fixed.get("words", ()) for s in partial for i in range(len(s))]
         known[len(known) - len(marked) :] = marked
-        self.marks = self._marks(starts[known.nonzero()], ends[known.nonzero()])
+        self.marks = self._marks(starts[known], ends[known])
         """`edges` with what the annotation says; where the two disagree, the text rules win."""
 
     def _marks(self, starts: NDArray[np.int64], ends: NDArray[np.int64]) -> NDArray[np.uint8]:
         depth = np.zeros(len(self.text) + 2, np.int8)
-        depth[starts.astype(int)] += 1
-        depth[ends.astype(int)] -= 1
+        depth[starts] += 1
+        depth[ends] -= 1
         by_offset = np.cumsum(depth, dtype=np.int8).view(np.uint8) * np.uint8(JOIN)
-        by_offset[starts.astype(int)] = by_offset[ends.astype(int)] = CUT
+        by_offset[starts] = by_offset[ends] = CUT
         marks = np.append(by_offset[self.starts], np.uint8(CUT))
         return np.where(self.edges & (CUT | GAP), self.edges, marks)
 

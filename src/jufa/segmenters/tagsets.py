@@ -7,9 +7,9 @@ from numpy.typing import NDArray
 
 from jufa.decode.chain import FORBIDDEN
 from jufa.errors import UsageError
-from jufa.text.kernels.units import Edge
+from jufa.text.kernels.units import EDGES
 
-CUT, JOIN, GAP = int(Edge.CUT), int(Edge.JOIN), int(Edge.GAP)
+CUT, JOIN, GAP = EDGES
 M, E, B, S = range(4)
 
 

@@ -1,7 +1,5 @@
 """The named template sets of Yu, Wang and Fan's study, and the default ones built on them."""
 
-from collections.abc import Iterable
-
 from jufa.errors import UsageError
 from jufa.features.templates import Templates
 from jufa.segmenters.columns import LEXICON_COLUMNS, OWN_COLUMNS, ROLES
@@ -27,7 +25,7 @@ def named_templates(name: str, transition: bool = True) -> Templates:
     rows = {key.lower(): value for key, value in NAMED_SETS.items()}.get(name.lower())
     if rows is None:
         raise UsageError(f"no template set is called {name!r}; choose from {', '.join(NAMED_SETS)}")
-    return _numbered(([(row, 0) for row in window] for window in rows), transition)
+    return Templates.numbered(([(row, 0) for row in window] for window in rows), transition)
 
 
 def default_templates(lexicons: int) -> Templates:
@@ -41,12 +39,4 @@ def default_templates(lexicons: int) -> Templates:
         pairs = range(singles.stop, first + LEXICON_COLUMNS)
         cells += [[(row, column)] for row in (-1, 0, 1) for column in singles]
         cells += [[(row, column)] for row in (-2, -1, 0, 1) for column in pairs]
-    return _numbered(cells, True)
-
-
-def _numbered(templates: Iterable[list[tuple[int, int]]], transition: bool) -> Templates:
-    lines = [
-        f"U{number:02}:" + "/".join(f"%x[{row},{column}]" for row, column in cells)
-        for number, cells in enumerate(templates)
-    ]
-    return Templates.parse(lines + ["B"] * transition)
+    return Templates.numbered(cells)

@@ -78,7 +78,7 @@ class Labels:
         return gold[rows], choices[rows] if UNKNOWN in gold else None
 
     def mask(self, sentence: Sentence) -> NDArray[np.float32]:
-        """[words, labels]: forbids what a fixed tag rules out. A tag that is unknown rules out none."""
+        """[words, labels]: forbids what a fixed tag rules out; an unknown tag rules out none."""
         allowed = np.ones((len(sentence), len(self.names)), bool)
         for column in self.tags:
             for index, tag in sentence.fixed_cells(column).items():

@@ -11,6 +11,5 @@ cdef class Expander:
     cdef const int32_t[::1] _firsts
 
     cdef void expand(
-        self, const Hash* cells, Py_ssize_t length, Py_ssize_t columns,
-        Py_ssize_t first, Py_ssize_t last, uint64_t* keys,
+        self, const Hash* cells, Py_ssize_t length, Py_ssize_t columns, uint64_t* keys
     ) noexcept nogil

@@ -31,21 +31,21 @@ class Expander:
         self._references = np.array(references, np.int32).reshape(-1, 2)
         self._firsts = np.cumsum([0, *[len(t.references) for t in templates]], dtype=np.int32)
 
-    def expand(self, cells, length, columns, first, last, keys):
-        """Fill `keys` [last - first, templates] for those rows of one sequence."""
+    def expand(self, cells, length, columns, keys):
+        """Fill `keys` [length, templates] for one sequence."""
         count: cython.Py_ssize_t = self.count
         template: cython.Py_ssize_t
         piece: cython.Py_ssize_t
         i: cython.Py_ssize_t
         for template in range(count):
             key: cython.pointer[uint64_t] = keys + template
-            for i in range(last - first):
+            for i in range(length):
                 key[i * count] = self._prefixes[template, 0]
             for piece in range(self._firsts[template], self._firsts[template + 1]):
-                row: cython.Py_ssize_t = first + self._references[piece, 0]
+                row: cython.Py_ssize_t = self._references[piece, 0]
                 column: cython.Py_ssize_t = self._references[piece, 1]
                 literal: Hash = Hash(self._literals[piece, 0], self._literals[piece, 1])
-                for i in range(last - first):
+                for i in range(length):
                     at: cython.Py_ssize_t = row + i
                     if 0 <= at < length:
                         cell: Hash = cells[at * columns + column]
@@ -70,4 +70,4 @@ class Expander:
                 at: cython.Py_ssize_t = offsets[i]
                 length: cython.Py_ssize_t = offsets[i + 1] - at
                 target: cython.pointer[uint64_t] = cython.address(keys[0, 0]) + at * self.count
-                self.expand(hashes + at * columns, length, columns, 0, length, target)
+                self.expand(hashes + at * columns, length, columns, target)

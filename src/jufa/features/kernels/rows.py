@@ -28,14 +28,15 @@ def add_rows(table, stride, width, rows, count, scores):
 @cython.final
 @cython.cclass
 class RowSums:
-    def __init__(self, index: KeyIndex, values: np.ndarray, scale: float):
+    def __init__(self, index: KeyIndex, values: object, scale: float):
         """`values` is int8 or float32, with a row for each key and then a row of zeros."""
         if len(values) != index.size + 1:
             raise ValueError("each key needs a row")
         self._index, self._scale, self.width = index, scale, values.shape[1]
         self._quantised = values.dtype == np.int8
         if self._quantised:
-            self._small = values
+            # Rows of whole 16-byte vectors add up without a slow remainder.
+            self._small = np.pad(values, ((0, 0), (0, -values.shape[1] % 16 * (self.width > 16))))
         else:
             self._exact = values
 
@@ -62,11 +63,12 @@ class RowSums:
         column: cython.Py_ssize_t
         for first in range(0, self.width, 256):
             width: cython.Py_ssize_t = min(self.width - first, 256)
-            for column in range(width):
+            padded: cython.Py_ssize_t = min(self._small.shape[1] - first, 256)
+            for column in range(padded):
                 sums[column] = 0
             for i in range(features):
-                row: cython.pointer[cython.const[int8_t]] = table + rows[i] * self.width + first
-                for column in range(width):
+                row = table + rows[i] * self._small.shape[1] + first
+                for column in range(padded):
                     sums[column] += row[column]
             for column in range(width):
                 scores[first + column] += sums[column] * self._scale

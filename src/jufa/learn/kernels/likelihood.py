@@ -1,7 +1,7 @@
 """The negative log-likelihood of a CRF: its gradient, and AdaGrad steps down it.
 
 A table has a row per feature and a last row, always zero, for dropped features. For AdaGrad a row
-is the weights and then their summed squared gradients, so that a step touches one stretch of memory.
+is the weights and then their summed squared gradients, so a step touches one stretch of memory.
 """
 
 import cython
@@ -83,7 +83,7 @@ class Likelihood:
         rows: cython.pointer[cython.const[int32_t]],
         errors: cython.p_float,
     ) -> cython.double:
-        """One sequence's loss. Leaves its derivative by each score in `errors` and `pair_errors`."""
+        """One sequence's loss. Leaves its derivatives in `errors` and `pair_errors`."""
         labels: cython.Py_ssize_t = self.labels
         features: cython.Py_ssize_t = self.unigram_rows.shape[1]
         pair_cells: cython.Py_ssize_t = max(length * self.stride, labels * labels)
@@ -195,7 +195,7 @@ class Steps:
     random: uint64_t
 
     def __init__(self, table, rate, dropout, penalties, sparse, seed):
-        """By row: `dropout` in 256ths, and each occurrence's share of the L2 or `sparse` L1 penalty."""
+        """By row: `dropout` in 256ths, and each use's share of the L2 or `sparse` L1 penalty."""
         self.table, self.rate, self.dropout = table, rate, dropout
         self.penalties, self.sparse, self.random = penalties, sparse, seed
 

@@ -14,5 +14,5 @@ cdef class WordColumns:
     cdef KeyIndex _index
     cdef const uint16_t[:, ::1] _classes
 
-    cdef int fill(self, list words, Py_ssize_t first, Py_ssize_t last, Hash* cells) except -1
+    cdef int fill(self, list words, Hash* cells) except -1
     cdef void _describe(self, str word, Hash* cells) noexcept

@@ -1,4 +1,4 @@
-"""The columns that tagger templates read: the folded word, its ends, its shape, its lexicon tags."""
+"""The columns that tagger templates read: a folded word, its ends, shape and lexicon tags."""
 
 import cython
 import numpy as np
@@ -20,10 +20,12 @@ class WordColumns:
         view: uint64_t[:, :, ::1] = cells
         if words:
             hashes = cython.cast(cython.pointer[Hash], cython.address(view[0, 0, 0]))
-            self.fill(words, 0, len(words), hashes)
+            self.fill(words, hashes)
         return cells
 
-    def fill(self, words, first, last, cells):
+    def fill(self, words, cells):
+        first: cython.Py_ssize_t = 0
+        last: cython.Py_ssize_t = len(words)
         keys = cython.declare(uint64_t[64])
         rows = cython.declare(int32_t[64])
         i: cython.Py_ssize_t

@@ -11,7 +11,7 @@ cdef enum Kind:
 
 
 # What is known of the place before a unit; with no bit set, the model decides.
-cpdef enum Edge:
+cdef enum Edge:
     CUT = 1
     JOIN = 2
     GAP = 4

@@ -14,6 +14,7 @@ from cython.cimports.libc.stdlib import free, malloc
 from jufa.errors import DataError
 from jufa.text.folding import unicode_table
 
+EDGES = CUT, JOIN, GAP
 STAND_INS = {
     **{str(size): f"{size}-digit number" for size in range(1, 5)},
     "5": "long number",
@@ -151,7 +152,7 @@ def _unit_end(
     code: uint32_t = codes[start]
     kind: uint8_t = kind_of(code)
     end: cython.Py_ssize_t = start + 1
-    if kind == EMOJI or kind == FLAG_HALF or _is_keycap(codes, start):
+    if kind in (EMOJI, FLAG_HALF) or _is_keycap(codes, start):
         symbol[0] = ord("E")
         end = _emoji_end(codes, start)
     elif kind == DIGIT:

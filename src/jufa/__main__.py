@@ -1,0 +1,3 @@
+from jufa.cli import main
+
+main()

@@ -1,0 +1,50 @@
+"""The `jufa` command. Each module holds a few commands, and imports what is slow only on use."""
+
+import os
+import signal
+import sys
+
+import typer
+
+import jufa
+from jufa.cli import analyse, eval, info, train
+from jufa.errors import JufaError, UsageError
+
+app = typer.Typer(
+    add_completion=False,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+for command in (analyse.cut, analyse.tag, analyse.parse, train.train, info.info):
+    app.command()(command)
+app.command("eval")(eval.score)
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        print(f"jufa {jufa.__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: bool = typer.Option(False, "--version", callback=_show_version, help="Show it."),
+) -> None:
+    """Chinese text to words, tags and dependency trees."""
+
+
+def main() -> None:
+    """Exit with 0 on success, 1 for bad data and 2 for a bad call."""
+    # As an exception, so that a half-written output file is cleaned up.
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    try:
+        app(prog_name="jufa")
+    except JufaError as error:
+        print(f"jufa: {error}", file=sys.stderr)
+        sys.exit(2 if isinstance(error, UsageError) else 1)
+    except MemoryError:
+        sys.exit("jufa: out of memory; give it less at a time")
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        sys.exit(1)

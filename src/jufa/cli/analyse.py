@@ -1,0 +1,114 @@
+"""`jufa cut`, `jufa tag` and `jufa parse`"""
+
+from collections.abc import Iterable, Iterator
+from enum import StrEnum
+from typing import Annotated
+
+from typer import Option
+
+from jufa.cli.options import Encoding, Inputs, ModelPath, Output, UserWords, Workers, load_pipeline
+from jufa.files import atomic_write, display_name, read_blocks
+from jufa.formats import format_sentence, format_tree, sentences_from_blocks, starts_as_conll
+from jufa.formats.spaced import join_words
+from jufa.parallel import ordered_map
+from jufa.pipeline.pipeline import TAGS
+from jufa.text import Column, Sentence
+from jufa.text.sentence import ANNOTATIONS
+
+
+class Keep(StrEnum):
+    words = "words"
+    tags = "tags"
+    arcs = "arcs"
+
+
+KEPT: dict[Keep, tuple[Column, ...]] = {Keep.words: (), Keep.tags: TAGS, Keep.arcs: ANNOTATIONS}
+
+
+class ParseFormat(StrEnum):
+    conllu = "conllu"
+    conllx = "conllx"
+    jsonl = "jsonl"
+    tree = "tree"
+
+
+def cut(
+    files: Inputs = None,
+    model: ModelPath = None,
+    output: Output = None,
+    user_words: UserWords = None,
+    encoding: Encoding = None,
+    workers: Workers = 1,
+) -> None:
+    """Split text into words: one line out for each line in, with spaces between the words."""
+    nlp = load_pipeline(model, user_words)
+    _write(ordered_map(nlp.cut_lines, _blocks(files, encoding), workers), output)
+
+
+def tag(
+    files: Inputs = None,
+    model: ModelPath = None,
+    output: Output = None,
+    user_words: UserWords = None,
+    encoding: Encoding = None,
+    workers: Workers = 1,
+) -> None:
+    """Split text into words and tag them: one line of word/TAG for each line in."""
+    nlp = load_pipeline(model, user_words)
+    nlp.tag("")  # A model without a tagger fails even on empty input.
+
+    def tag_lines(block: str) -> str:
+        tagged = (map("/".join, nlp.tag(line)) for line in block[:-1].split("\n"))
+        return "".join(join_words(list(line)) + "\n" for line in tagged)
+
+    _write(ordered_map(tag_lines, _blocks(files, encoding), workers), output)
+
+
+def parse(
+    files: Inputs = None,
+    model: ModelPath = None,
+    output: Output = None,
+    format: Annotated[ParseFormat, Option(help="What to write.")] = ParseFormat.conllu,
+    tree: Annotated[bool, Option("--tree", help="Draw trees: short for --format tree.")] = False,
+    input_format: Annotated[
+        str | None,
+        Option(metavar="NAME", help="text, or a corpus format. Text and CoNLL are told apart."),
+    ] = None,
+    keep: Annotated[Keep, Option(help="How much of annotated input to keep.")] = Keep.tags,
+    confidence: Annotated[bool, Option("--confidence", help="Add probabilities.")] = False,
+    user_words: UserWords = None,
+    encoding: Encoding = None,
+    workers: Workers = 1,
+) -> None:
+    """Parse raw text, or CoNLL-U whose words or tags are given, and write CoNLL-U."""
+    nlp = load_pipeline(model, user_words)
+    nlp.parse("")  # A model without a parser fails even on empty input.
+    inputs = (item for path in files or ["-"] for item in _items(path, input_format, encoding))
+    docs = nlp.pipe(inputs, workers, keep=KEPT[keep], confidence=confidence)
+    sentences = (sentence for doc in docs for sentence in doc.sentences)
+    if tree or format is ParseFormat.tree:
+        _write((format_tree(sentence) + "\n" for sentence in sentences), output)
+    else:
+        _write((format_sentence(s, format, n) for n, s in enumerate(sentences, 1)), output)
+
+
+def _blocks(files: list[str] | None, encoding: str | None) -> Iterator[str]:
+    return (block for path in files or ["-"] for block in read_blocks(path, encoding))
+
+
+def _items(path: str, format: str | None, encoding: str | None) -> Iterator[str | Sentence]:
+    blocks = read_blocks(path, encoding)
+    annotated = format != "text"
+    if format is None:
+        annotated, blocks = starts_as_conll(blocks)
+    if annotated:
+        return sentences_from_blocks(blocks, display_name(path), format)
+    return (line for block in blocks for line in block.splitlines(keepends=True))
+
+
+def _write(pieces: Iterable[str], path: str | None) -> None:
+    with atomic_write(path) as out:
+        for piece in pieces:
+            out.write(piece)
+            if path is None:  # The next program in a pipe may be waiting for it.
+                out.flush()

@@ -1,0 +1,39 @@
+"""Arguments that several commands share."""
+
+from typing import Annotated
+
+from typer import Argument, Option
+
+import jufa
+from jufa.formats.word_lists import read_word_list
+
+Inputs = Annotated[
+    list[str] | None, Argument(metavar="[FILE...]", help="Input files; stdin by default.")
+]
+Output = Annotated[
+    str | None, Option("--output", "-o", metavar="OUT", help="Write here instead of to stdout.")
+]
+ModelPath = Annotated[
+    str | None, Option("--model", "-m", metavar="MODEL", help="A model file, or 'default'.")
+]
+UserWords = Annotated[
+    list[str] | None,
+    Option("--user-words", "-u", metavar="FILE", help="Words to keep whole, one a line."),
+]
+Encoding = Annotated[
+    str | None, Option(metavar="NAME", help="The input's encoding; detected by default.")
+]
+InputFormat = Annotated[
+    str | None,
+    Option(
+        metavar="NAME",
+        help="conllu, conllx, words, tagged, chars or jsonl; detected by default.",
+    ),
+]
+Workers = Annotated[int, Option("--workers", "-j", min=1, max=256, help="Threads to work on.")]
+Seed = Annotated[int, Option(min=0, help="The same seed gives the same result.")]
+Json = Annotated[bool, Option("--json", help="Report in JSON.")]
+
+
+def load_pipeline(model: str | None, user_words: list[str] | None) -> jufa.Pipeline:
+    return jufa.load(model, (entry for path in user_words or () for entry in read_word_list(path)))

@@ -1,0 +1,84 @@
+"""`jufa train`"""
+
+from enum import StrEnum
+from typing import Annotated, Any
+
+from typer import Argument, Context, Option
+
+from jufa.cli.display import print_json, print_rows, progress_bars
+from jufa.cli.options import Encoding, InputFormat, Json, Seed
+
+
+class Task(StrEnum):
+    segmenter = "segmenter"
+    tagger = "tagger"
+    parser = "parser"
+    pipeline = "pipeline"
+
+
+def _flag(help: str, *names: str, **more: Any) -> Any:
+    return Option(*names, help=help, show_default=False, **more)
+
+
+def train(
+    context: Context,
+    task: Annotated[Task, Argument(metavar="segmenter|tagger|parser|pipeline")],
+    files: Annotated[list[str], Argument(metavar="FILE...", help="Annotated corpora.")],
+    output: Annotated[str, Option("--output", "-o", metavar="MODEL", help="The model to write.")],
+    dev: Annotated[str | None, _flag("Held-out data, to stop early and report on.")] = None,
+    algorithm: Annotated[str | None, _flag("The algorithm's name.", metavar="NAME")] = None,
+    base: Annotated[
+        str | None, _flag("Continue this model, or 'default'.", "--from", metavar="MODEL")
+    ] = None,
+    general_dev: Annotated[
+        str | None, _flag("With --from: data from outside the domain, to report the loss on.")
+    ] = None,
+    lexicon: Annotated[list[str] | None, _flag("A word list to draw features from.")] = None,
+    templates: Annotated[str | None, _flag("A CRF++ template file, or a named set.")] = None,
+    input_format: InputFormat = None,
+    encoding: Encoding = None,
+    seed: Seed = 0,
+    threads: Annotated[int, Option(min=1, max=256, help="Never changes the model.")] = 1,
+    json: Json = False,
+    # From here on, each goes to the algorithms that take an option of that name.
+    epochs: Annotated[int | None, _flag("The most passes or iterations.")] = None,
+    optimiser: Annotated[str | None, _flag("CRF: online or lbfgs.")] = None,
+    penalty: Annotated[str | None, _flag("CRF: none, l2 or l1.")] = None,
+    cost: Annotated[float | None, _flag("CRF: higher weakens the penalty.", "--cost", "-c")] = None,
+    min_count: Annotated[
+        int | None, _flag("CRF: drop features seen less often.", "--min-count", "-f")
+    ] = None,
+    prune: Annotated[float | None, _flag("CRF: drop features with smaller weights.")] = None,
+    tags: Annotated[int | None, _flag("Segmenter: 4 or 6 character tags.")] = None,
+    gold_tags: Annotated[
+        bool | None,
+        _flag("Parser: learn from the corpus's tags, not predicted ones.", "--gold-tags"),
+    ] = None,
+    beam: Annotated[int | None, _flag("Parser: hypotheses kept.")] = None,
+    features: Annotated[int | None, _flag("Parser: the most features stored.")] = None,
+) -> None:
+    """Train a model on annotated files. A parser comes with the tagger that it needs."""
+    from jufa.pipeline.job import Job
+
+    names = [parameter.name for parameter in context.command.params]
+    values = {name: context.params[name] for name in names[names.index("epochs") :] if name}
+    job = Job(
+        task.value,
+        files,
+        dev=dev,
+        general_dev=general_dev,
+        algorithm=algorithm,
+        base=base,
+        lexicons=lexicon or (),
+        templates=templates,
+        format=input_format,
+        encoding=encoding,
+        seed=seed,
+        options={name: value for name, value in values.items() if value is not None},
+    )
+    with progress_bars() as progress:
+        scores = job.run(output, threads, progress).card["scores"]
+    if json:
+        print_json(scores)
+    elif scores:
+        print_rows("", scores)

@@ -1,0 +1,142 @@
+"""Train the components of a model, each on what the ones before it will really give it."""
+
+import inspect
+import zlib
+from collections.abc import Sequence
+from dataclasses import fields, replace
+from typing import Any, cast
+
+from jufa.component import Annotator, Component, Training, no_progress
+from jufa.errors import DataError, UsageError
+from jufa.learn.settings import Settings
+from jufa.models import TASKS, Model, find_algorithm
+from jufa.models.model import Part
+from jufa.parallel import ordered_map
+from jufa.pipeline.pipeline import TAGS
+from jufa.text import Sentence
+from jufa.text.tree import check_tree
+
+STAGES = ("segmenter", "tagger", "parser")
+FOLDS = 5
+
+
+def train(
+    task: str,
+    sentences: Sequence[Sentence],
+    training: Training = Training(),  # noqa: B008  (frozen)
+    *,
+    algorithm: str | None = None,
+    base: Model | None = None,
+    gold_tags: bool = False,
+    **options: Any,
+) -> Model:
+    """Train a "segmenter", a "tagger", a "parser" (with the tagger it needs) or a "pipeline".
+
+    With `base`, its component for the task is continued and its others are kept. Each of `options`
+    goes to the algorithms that take it. A parser learns from predicted tags unless `gold_tags`.
+    """
+    classes = _plan(task, algorithm, sentences, base)
+    taken = {name for cls in classes.values() for name in option_names(cls)}
+    for name in sorted(options.keys() - taken):
+        raise UsageError(f"this {task} has no option {name.replace('_', '-')!r}")
+    if not any(sentences) and not options.get("partial"):
+        raise DataError("there is nothing to learn from; give at least one annotated sentence")
+    if "parser" in classes and not options.get("skip_broken"):
+        for sentence in sentences:  # before any long work
+            check_tree(sentence)
+    parts: dict[str, Part] = {part.task: part for part in base.parts} if base else {}
+
+    def fit(stage: str, examples: Sequence[Sentence], training: Training) -> Component:
+        chosen = {k: v for k, v in options.items() if k in option_names(classes[stage])}
+        if stage == "tagger" and task == "parser":
+            chosen = {k: v for k, v in chosen.items() if k == "lexicons"}
+        if base and stage in parts:
+            chosen["base"] = _continued(parts[stage], classes[stage])
+        return classes[stage].train(examples, training, **chosen)
+
+    trained: dict[str, Component] = {}
+    for stage in classes:
+        examples, stage_training = sentences, training
+        tagger = trained.get("tagger") or ("tagger" in parts and parts["tagger"].component)
+        if stage == "parser" and isinstance(tagger, Annotator) and not gold_tags:
+            stage_training = replace(training, dev=_retagged(training.dev, tagger))
+            if "tagger" in trained:
+                examples = _jackknifed(sentences, tagger, fit, training)
+            else:
+                examples = _retagged(sentences, tagger)
+        trained[stage] = fit(stage, examples, stage_training)
+    everything = parts | trained
+    return Model(everything[stage] for stage in TASKS if stage in everything)
+
+
+def option_names(algorithm: type[Component]) -> set[str]:
+    """A trainer's keyword options; `**settings` stands for the fields of the CRF's `Settings`."""
+    names = set()
+    for parameter in inspect.signature(algorithm.train).parameters.values():
+        if parameter.kind is parameter.KEYWORD_ONLY:
+            names.add(parameter.name)
+        elif parameter.kind is parameter.VAR_KEYWORD:
+            names |= {field.name for field in fields(Settings)} - {"seed", "threads"}
+    return names
+
+
+def _plan(
+    task: str, algorithm: str | None, sentences: Sequence[Sentence], base: Model | None
+) -> dict[str, type[Component]]:
+    """The class to train for each stage."""
+    inherited = {part.task: part.algorithm for part in base.parts} if base else {}
+    if task != "pipeline":
+        plan = {task: find_algorithm(task, algorithm or inherited.get(task))}
+        tagged = any(sentence.has(column) for sentence in sentences for column in TAGS)
+        if task == "parser" and tagged and "tagger" not in inherited:
+            return {"tagger": find_algorithm("tagger")} | plan
+        return plan
+    if algorithm in TASKS["pipeline"]:
+        return {task: find_algorithm(task, algorithm)}
+    known = dict.fromkeys(name for names in TASKS.values() for name in names)
+    if algorithm is not None and algorithm not in known:
+        raise UsageError(f"no algorithm is called {algorithm!r}; choose from {', '.join(known)}")
+    return {
+        stage: find_algorithm(
+            stage, algorithm if algorithm in TASKS[stage] else inherited.get(stage)
+        )
+        for stage in STAGES
+    }
+
+
+def _continued(part: Part, algorithm: type[Component]) -> Component:
+    if part.algorithm != algorithm.algorithm or "base" not in option_names(algorithm):
+        raise UsageError(
+            f"a {part.algorithm!r} {part.task} cannot be continued as {algorithm.algorithm!r}; "
+            "train without --from"
+        )
+    return part.component
+
+
+def _retagged(sentences: Sequence[Sentence], tagger: Annotator) -> list[Sentence]:
+    copies = [sentence.copy(without=TAGS) for sentence in sentences]
+    for copy in copies:
+        tagger.annotate(copy)
+    return copies
+
+
+def _jackknifed(
+    sentences: Sequence[Sentence], tagger: Annotator, fit: Any, training: Training
+) -> list[Sentence]:
+    """Each sentence as tagged by a tagger that never saw it."""
+    # By the tags, so that a sentence and its twin in the other script share a fold.
+    folds = [zlib.crc32(ascii((s.upos, s.xpos)).encode()) % FOLDS for s in sentences]
+    quiet = replace(training, dev=(), threads=1, progress=no_progress)
+
+    def tag_fold(fold: int) -> list[Sentence]:
+        held = [s for s, own in zip(sentences, folds, strict=True) if own == fold]
+        rest = [s for s, own in zip(sentences, folds, strict=True) if own != fold]
+        usable = held and all(any(s.has(column) for s in rest) for column in tagger.fills)
+        return _retagged(held, cast(Annotator, fit("tagger", rest, quiet)) if usable else tagger)
+
+    tagged = []
+    training.progress("tagging folds", 0, FOLDS)
+    for fold_sentences in ordered_map(tag_fold, range(FOLDS), training.threads):
+        tagged.append(iter(fold_sentences))
+        training.progress("tagging folds", len(tagged), FOLDS)
+    return [next(tagged[fold]) for fold in folds]

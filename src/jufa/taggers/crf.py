@@ -1,0 +1,105 @@
+"""Part-of-speech tagging by a CRF."""
+
+from collections.abc import Iterable, Sequence
+from functools import partial
+from typing import Any, Self
+
+from jufa.component import Training
+from jufa.errors import UsageError
+from jufa.features.templates import Sequences, Templates, offsets_of
+from jufa.formats.word_lists import Entry
+from jufa.learn.crf import CRF
+from jufa.learn.problem import Examples
+from jufa.learn.settings import Settings
+from jufa.learn.trainer import train_crf
+from jufa.state import State, require
+from jufa.taggers.base import Chain, Tagger
+from jufa.taggers.kernels.columns import WordColumns
+from jufa.taggers.kernels.paths import PathFinder
+from jufa.taggers.labels import Labels
+from jufa.taggers.lexicon import Lexicon
+from jufa.taggers.template_sets import default_templates
+from jufa.text import Sentence
+from jufa.text.folding import Folding
+
+DEFAULTS = Settings(epochs=10, rate=0.1, dropout=0.1, rarity=1.0)
+PRUNE = 0.05
+BEAM = 4.0
+"""A label this far behind the best, in log-probability, is not followed further."""
+
+
+class CRFTagger(Tagger):
+    algorithm = "crf"
+
+    def __init__(self, folding: Folding, lexicon: Lexicon, crf: CRF) -> None:
+        self.folding, self.lexicon, self.crf = folding, lexicon, crf
+        self.labels = Labels(crf.labels)
+        self.columns = WordColumns(folding, lexicon)
+        require(crf.templates.columns <= self.columns.count, "a template reads a missing column")
+        self._finder = None if crf.templates.bigram.columns else PathFinder(self.columns, crf, BEAM)
+
+    def chain(self, words: list[str]) -> Chain:
+        sequences = Sequences(self.columns.cells(words), offsets_of([len(words)]))
+        return self.crf.scores(sequences), self.crf.transitions(sequences)
+
+    def best(self, words: list[str]) -> list[int]:
+        return self._finder.best(words) if self._finder else super().best(words)
+
+    @classmethod
+    def train(
+        cls,
+        sentences: Sequence[Sentence],
+        training: Training,
+        *,
+        base: "CRFTagger | None" = None,
+        templates: Templates | None = None,
+        lexicons: Sequence[Iterable[Entry]] = (),
+        prune: float = PRUNE,
+        **settings: Any,
+    ) -> Self:
+        """`settings` are fields of `jufa.learn.settings.Settings`."""
+        if base and (templates or lexicons or base.crf.templates.bigram.columns):
+            raise UsageError(
+                "a tagger is continued with its own templates and lexicons, and only if its one "
+                "B template is bare"
+            )
+        folding = base.folding if base else Folding.standard()
+        lexicon = base.lexicon if base else Lexicon.of(lexicons, folding)
+        templates = base.crf.templates if base else templates or default_templates(len(lexicons))
+        labels = Labels.collect(sentences, base.labels if base else None)
+        start = base.crf.with_labels(labels.names) if base else None
+        columns = WordColumns(folding, lexicon)
+
+        def examples(sentences: Sequence[Sentence]) -> Examples:
+            words = [word for sentence in sentences for word in sentence.words]
+            sequences = Sequences(
+                columns.cells(words), offsets_of(filter(None, map(len, sentences)))
+            )
+            scores = (start.scores(sequences), start.transitions()) if start else (None, None)
+            return Examples(sequences, *labels.encode(sentences), *scores)
+
+        dev = examples(training.dev) if training.dev else None
+        crf = train_crf(
+            templates,
+            labels.names,
+            examples(sentences),
+            DEFAULTS.updated(**settings, seed=training.seed, threads=training.threads),
+            dev.accuracy if dev else None,
+            partial(training.progress, "tagger"),
+        ).crf
+        return cls(folding, lexicon, (start + crf if start else crf).compacted(prune))
+
+    def to_state(self) -> State:
+        return State().with_parts(
+            folding=self.folding.to_state(),
+            lexicon=self.lexicon.to_state(),
+            crf=self.crf.to_state(),
+        )
+
+    @classmethod
+    def from_state(cls, state: State) -> Self:
+        return cls(
+            Folding.from_state(state.part("folding")),
+            Lexicon.from_state(state.part("lexicon")),
+            CRF.from_state(state.part("crf")),
+        )

@@ -1,0 +1,119 @@
+"""Where sentences end, decided on words so that no word is ever cut in two."""
+
+import re
+from bisect import bisect_right
+from itertools import pairwise
+
+MAX_WORDS = 200
+"""A longer sentence is split, after a comma if it has one."""
+MAX_QUOTED_WORDS = 100
+"""Quotes and brackets that span more words than this hold no sentence together."""
+
+_QUOTES = dict(zip('“‘「『〝«"＂', '”’」』〞»"＂', strict=True))
+_TITLES = dict(zip("《〈", "》〉", strict=True))
+_PAIRS = _QUOTES | _TITLES | dict(zip("（(［[【〔〖｛{", "）)］]】〕〗｝}", strict=True))
+_CLOSERS = frozenset(_PAIRS.values())
+_STOPS = "。！？!?｡‼⁉．."
+_ELLIPSES = "…⋯"
+_PAUSES = frozenset("，,；;、：:")
+_LINE_BREAK = re.compile("[\n\r\v\f\x1c-\x1e\x85\u2028\u2029]")
+_MARK = re.compile(f"[{re.escape(_STOPS + _ELLIPSES + ''.join(_PAIRS) + ''.join(_CLOSERS))}]")
+_MAY_END = re.compile(f"[{_STOPS}{_ELLIPSES}]")
+_ABBREVIATION = re.compile(r"[A-Z][a-z]{0,2}|Prof|etc|vs|[A-Za-z.]+\.[A-Za-z]")
+
+
+def sentence_ends(text: str, words: list[str], starts: list[int], ends: list[int]) -> list[int]:
+    """For each sentence, the index after its last word. A line break always ends a sentence."""
+    if not words:
+        return []
+    breaks = {bisect_right(starts, found.start()) for found in _LINE_BREAK.finditer(text)}
+    cuts = []
+    for first, last in pairwise(sorted({0, len(words), *breaks})):
+        if _MAY_END.search(text, starts[first], starts[last - 1]):
+            cuts += _Line(text, words, starts, ends, first, last).inner_ends()
+        cuts.append(last)
+    return cuts if len(words) <= MAX_WORDS else _limited(words, cuts)
+
+
+class _Line:
+    def __init__(
+        self, text: str, words: list[str], starts: list[int], ends: list[int], first: int, last: int
+    ) -> None:
+        self.words, self.starts, self.ends, self.first, self.last = words, starts, ends, first, last
+        self.stops: list[int] = []
+        self.opener_of: dict[int, int] = {}
+        self.closer_of: dict[int, int] = {}
+        pending: list[int] = []
+        for found in _MARK.finditer(text, starts[first], ends[last - 1]):
+            index = bisect_right(starts, found.start(), first, last) - 1
+            if found.end() == ends[index]:
+                if not words[index].strip(_STOPS + _ELLIPSES):
+                    self.stops.append(index)
+                elif len(words[index]) == 1:
+                    self._pair(index, pending)
+
+    def _pair(self, index: int, pending: list[int]) -> None:
+        mark = self.words[index]
+        while pending and index - pending[0] > MAX_QUOTED_WORDS:
+            del pending[0]
+        for depth in reversed(range(len(pending) if mark in _CLOSERS else 0)):
+            if _PAIRS[self.words[pending[depth]]] == mark:
+                self.opener_of[index], self.closer_of[pending[depth]] = pending[depth], index
+                del pending[depth:]
+                return
+        if mark in _PAIRS:
+            pending.append(index)
+
+    def inner_ends(self) -> list[int]:
+        cuts = [self.first]
+        openers = sorted(self.closer_of, reverse=True)
+        enclosed_until = -1
+        for position, stop in enumerate(self.stops, 1):
+            while openers and openers[-1] < stop:
+                enclosed_until = max(enclosed_until, self.closer_of[openers.pop()])
+            end = stop + 1
+            while end < self.last and self._closes(end):
+                end += 1
+            more_stops = position < len(self.stops) and self.stops[position] == end
+            free = enclosed_until < end < self.last and not more_stops
+            if free and self.words[end] not in _PAUSES and self._is_end(cuts[-1], stop, end):
+                cuts.append(end)
+        return cuts[1:]
+
+    def _closes(self, index: int) -> bool:
+        mark = self.words[index]
+        return mark in _CLOSERS and (index in self.opener_of or mark not in _PAIRS)
+
+    def _is_end(self, start: int, stop: int, end: int) -> bool:
+        """Whether the sentence from `start` ends with the mark at `stop` and its closers."""
+        mark, following = self.words[stop], self.words[end]
+        opener = self.opener_of.get(end - 1)
+        if opener is not None:
+            if self.words[opener] not in _QUOTES:
+                return opener == start and self.words[opener] not in _TITLES
+            # “走吗？”他问。 and 他喊着“救命！”跑了。 go on; 他问：“走吗？” does not.
+            introduced = opener > start and self.words[opener - 1] in _PAUSES
+            return mark in "。｡" or introduced or following in _QUOTES
+        if mark[-1] in _ELLIPSES or mark.endswith(".."):
+            return self.ends[end - 1] < self.starts[end]
+        return mark not in ".．" or self._is_full_stop(start, stop, end)
+
+    def _is_full_stop(self, start: int, stop: int, end: int) -> bool:
+        before, following = self.words[stop - 1], self.words[end]
+        numbering = stop - 1 == start or self.words[max(stop - 2, start)] in _PAUSES
+        if stop == start or (numbering and len(before) <= 3) or _ABBREVIATION.fullmatch(before):
+            return False
+        if following.isascii():
+            return self.ends[end - 1] < self.starts[end] and not following[0].islower()
+        return True
+
+
+def _limited(words: list[str], cuts: list[int]) -> list[int]:
+    limited = [0]
+    for cut in cuts:
+        while cut - limited[-1] > MAX_WORDS:
+            latest = limited[-1] + MAX_WORDS
+            candidates = range(latest, latest - MAX_WORDS // 2, -1)
+            limited.append(next((end for end in candidates if words[end - 1] in _PAUSES), latest))
+        limited.append(cut)
+    return limited[1:]
