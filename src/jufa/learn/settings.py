@@ -35,7 +35,9 @@ class Settings:
 
     def updated(self, **changes: Any) -> Self:
         """Choosing L-BFGS also brings CRF++'s defaults: an L2 penalty, run until it converges."""
-        implied = {"penalty": "l2", "epochs": 1000} if changes.get("optimiser") == "lbfgs" else {}
+        implied: dict[str, Any] = {}
+        if changes.get("optimiser") == "lbfgs":
+            implied = {"penalty": "l2", "epochs": 1000}
         if "cost" in changes and self.penalty == "none":
             implied["penalty"] = "l2"
         return replace(self, **implied | changes)

@@ -105,7 +105,7 @@ class Pipeline:
         return list(islice(self.segmenter.ranked_cuts(text, self._matcher), n))
 
     def cut_probabilities(self, text: str) -> list[float]:
-        """For each offset from 0 to `len(text)`, the probability that a word begins or ends there."""
+        """For each offset from 0 to `len(text)`, the probability of a word's edge there."""
         return self.segmenter.cut_probabilities(text, self._matcher).tolist()
 
     def _split(self, text: str, confidence: bool) -> Doc:

@@ -10,6 +10,7 @@ def default_templates(lexicons: int) -> Templates:
         *([(row, WORD)] for row in range(-2, 3)),
         [(-1, WORD), (0, WORD)],
         [(0, WORD), (1, WORD)],
+        *([(0, column)] for column in (FIRST, LAST, SHAPE)),
         [(0, FIRST), (0, SHAPE)],
         [(0, LAST), (0, SHAPE)],
     ]
@@ -24,7 +25,7 @@ def default_templates(lexicons: int) -> Templates:
             [(0, WORD), (1, LEXICON)],
         ]
     else:
-        cells += [[(0, SHAPE)], [(0, FIRST)], [(0, LAST)], [(0, FIRST_TWO)], [(0, LAST_TWO)]]
+        cells += [[(0, FIRST_TWO)], [(0, LAST_TWO)]]
         cells += [[(-1, LAST)], [(1, FIRST)], [(-1, LAST), (0, WORD)], [(0, WORD), (1, FIRST)]]
         cells += [[(-1, WORD), (1, WORD)], [(1, LAST), (1, SHAPE)]]
     for column in range(LEXICON + 1, LEXICON + lexicons):
