@@ -3,7 +3,7 @@
 import pickle
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache, partial
-from itertools import product
+from itertools import islice, product
 from pkgutil import resolve_name
 
 import numpy as np
@@ -12,12 +12,17 @@ from toy_treebank import all_trees, bare, tree, treebank
 
 from jufa.component import Training
 from jufa.errors import DataError, ModelError, Place
+from jufa.evaluate import evaluate
+from jufa.formats import read_sentences
 from jufa.parsers import ALGORITHMS
 from jufa.text import Sentence
 from jufa.text.tree import tree_fault
 
 SETTINGS = {
-    "beam": ("beam", {}),
+    **{name: (name, {}) for name in ("beam", "greedy", "mst", "mate")},
+    **{name: ("greedy", {"variant": name}) for name in ("root-first", "two-phase")},
+    **{name: ("greedy", {"classifier": name}) for name in ("svm", "tree", "memory")},
+    "tree in two phases": ("greedy", {"classifier": "tree", "variant": "two-phase"}),
 }
 UNSEEN = "她/PRON/3/nsubj 也/ADV/3/advmod 卖/VERB/0/root 旧/ADJ/5/amod 车/NOUN/3/obj"
 
@@ -66,7 +71,8 @@ def test_any_words_give_a_tree_with_the_root_label_on_the_root_alone(parser):
 
 
 def test_every_set_of_fixed_heads_is_kept_or_named(parser):
-    for wanted in product([None, 0, 1, 2, 3, 4], repeat=4):
+    stride = 1 if parser.algorithm == "beam" else 7
+    for wanted in islice(product([None, 0, 1, 2, 3, 4], repeat=4), 0, None, stride):
         sentence = bare(treebank()[0])
         sentence.heads = list(wanted)
         sentence.fix_known("heads")
@@ -136,3 +142,15 @@ def test_bad_treebanks_are_refused(train):
         train([*treebank(), broken])
     with pytest.raises(DataError, match="no trees"):
         train([])
+
+
+def test_a_treebank_that_leaves_nothing_to_choose(train):
+    assert tree_fault(parsed(train([tree("好/ADJ/0/root")]), tree(UNSEEN))) is None
+
+
+@pytest.mark.parametrize("name", ["weibo", "thu"])
+def test_other_treebanks(corpora, name):
+    sentences = read_sentences(min((corpora / "treebanks" / name).glob("*.conll*")))
+    sound = [sentence for sentence in islice(sentences, 400) if not tree_fault(sentence)]
+    parser = trainer("greedy")(sound[50:])
+    assert evaluate(sound[:50], [parsed(parser, sentence) for sentence in sound[:50]]).uas > 50

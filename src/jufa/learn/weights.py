@@ -25,13 +25,18 @@ class Weights:
         return cls(np.zeros(0, np.uint64), np.zeros((0, outputs), np.int8), 1.0)
 
     @classmethod
-    def of(cls, runs: Sequence[Linear], limit: int) -> Self:
-        """The mean of several runs' averaged weights, cut to the `limit` strongest features."""
+    def of(cls, linear: Linear, limit: int) -> Self:
+        """A trainer's averaged weights, cut to the `limit` strongest features."""
+        return cls.quantised(linear.index.keys, linear.averaged(), limit)
+
+    @classmethod
+    def mean(cls, runs: Sequence[Self], limit: int) -> Self:
+        """Runs in different orders make different mistakes, so their mean beats each of them."""
         index = KeyIndex()
-        rows = [index.add_all(run.index.keys) for run in runs]
-        weights = np.zeros((len(index), runs[0].outputs), np.float32)
+        rows = [index.add_all(run.keys) for run in runs]
+        weights = np.zeros((len(index), runs[0].table.shape[1]), np.float32)
         for run, places in zip(runs, rows, strict=True):
-            weights[places] += run.averaged() / len(runs)
+            weights[places] += run.table * np.float32(run.scale / len(runs))
         return cls.quantised(index.keys, weights, limit)
 
     @classmethod

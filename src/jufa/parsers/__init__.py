@@ -2,4 +2,7 @@
 
 ALGORITHMS: dict[str, str] = {
     "beam": "jufa.parsers.beam:BeamParser",
+    "greedy": "jufa.parsers.greedy:GreedyParser",
+    "mst": "jufa.parsers.mst:MstParser",
+    "mate": "jufa.parsers.mate:MateParser",
 }

@@ -1,18 +1,19 @@
 """What every parser does around its search: limits, fixed cells, labels and confidence."""
 
 from abc import abstractmethod
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import ClassVar
 
 import numpy as np
 from numpy.typing import NDArray
 
-from jufa.component import Annotator
+from jufa.component import Annotator, Training
 from jufa.decode.trees import Heads
 from jufa.parsers.fixed import fixed_heads, impose
 from jufa.parsers.kernels.words import Words
 from jufa.parsers.labeller import Labeller
-from jufa.parsers.trees import check_length
+from jufa.parsers.trees import check_length, gold_trees
 from jufa.parsers.words import WordReader
 from jufa.state import State
 from jufa.text import Column, Sentence
@@ -42,13 +43,17 @@ class Parser(Annotator):
         """[n]: the chance that each of `heads` is right, if this parser can tell."""
         return None
 
+    def read(self, sentence: Sentence) -> tuple[Words, Heads | None]:
+        """The table of words, and the fixed heads if there are any."""
+        check_length(sentence, self.max_words)
+        fixed = fixed_heads(sentence, self.labeller.root) if sentence.fixed else None
+        return self.reader(sentence), fixed
+
     def annotate(self, sentence: Sentence, *, confidence: bool = False) -> None:
         sentence.confidence.pop("heads", None)
         if not sentence.words:
             return
-        check_length(sentence, self.max_words)
-        words = self.reader(sentence)
-        fixed = fixed_heads(sentence, self.labeller.root) if sentence.fixed else None
+        words, fixed = self.read(sentence)
         heads = self.attach(sentence, words, fixed)
         if fixed is not None:
             heads = impose(heads, fixed)
@@ -60,6 +65,18 @@ class Parser(Annotator):
             if fixed is not None:
                 chances[fixed[1:] >= 0] = 1
             sentence.confidence["heads"] = chances.tolist()
+
+    @classmethod
+    def prepare(
+        cls, sentences: Sequence[Sentence], training: Training, base: "Parser | None" = None
+    ) -> tuple[WordReader, Labeller, list[Heads]]:
+        """Check the treebank and train the shared parts. Also gives the gold trees."""
+        trees = gold_trees(sentences, cls.max_words)
+        reader = base.reader if base else WordReader.for_treebank(sentences)
+        labeller = Labeller.train(
+            sentences, trees, reader, training, base.labeller if base else None
+        )
+        return reader, labeller, trees
 
     def to_state(self) -> State:
         return State().with_parts(reader=self.reader.to_state(), labeller=self.labeller.to_state())

@@ -16,19 +16,16 @@ from jufa.parsers.base import Parser
 from jufa.parsers.kernels.scorer import Scorer
 from jufa.parsers.kernels.stack import ACTIONS, LinearPolicy
 from jufa.parsers.kernels.words import Words
-from jufa.parsers.labeller import Labeller
 from jufa.parsers.model import Model
 from jufa.parsers.stack import SLOTS, TEMPLATES
 from jufa.parsers.training import check_positive, passes
-from jufa.parsers.trees import gold_trees, lifted
-from jufa.parsers.words import WordReader
+from jufa.parsers.trees import lifted
 from jufa.state import State, require
 from jufa.text import Sentence
 
 MAX_BEAM = 256
-MARGIN = 150.0
-RATE = 0.0
-DROPOUT = 0.2
+MARGIN = 50.0
+DROPOUT = 0.05
 VOTERS = 16
 VOTER_DROPOUT = 0.2
 
@@ -49,27 +46,29 @@ class BeamParser(Parser):
         base: "BeamParser | None" = None,
         beam: int = 8,
         epochs: int = 15,
+        runs: int = 1,
         features: int = 500_000,
     ) -> Self:
-        """Keep `beam` hypotheses, pass `epochs` times over the trees, store at most `features`."""
-        check_positive(beam=beam, epochs=epochs, features=features)
+        """Keep `beam` hypotheses, average `runs` of `epochs` passes, store at most `features`."""
+        check_positive(beam=beam, epochs=epochs, runs=runs, features=features)
         if beam > MAX_BEAM:
             raise UsageError(f"beam must be at most {MAX_BEAM}, not {beam}")
-        trees = gold_trees(sentences, cls.max_words)
-        reader = base.reader if base else WordReader.for_treebank(sentences)
-        labeller = Labeller.train(
-            sentences, trees, reader, training, base.labeller if base else None
-        )
+        reader, labeller, trees = cls.prepare(sentences, training, base)
         goals = [lifted(tree) for tree in trees]
         start = base.model if base else Model(SLOTS, TEMPLATES, Weights.empty(ACTIONS))
-        linear = start.weights.linear(rate=RATE)
         random = np.random.default_rng(training.seed)
-        for i in passes("heads", len(sentences), epochs, training, random):
-            words = reader(sentences[i])
-            scorer = Scorer(start.table, linear, words, dropout(random, DROPOUT), remember=True)
-            LinearPolicy(scorer).learn_globally(goals[i], beam, MARGIN)
-            linear.clock += 1
-        model = Model(SLOTS, start.templates, Weights.of([linear], features))
+
+        def run(stage: str) -> Weights:
+            linear = start.weights.linear()
+            for i in passes(stage, len(sentences), epochs, training, random):
+                words = reader(sentences[i])
+                scorer = Scorer(start.table, linear, words, dropout(random, DROPOUT), remember=True)
+                LinearPolicy(scorer).learn_globally(goals[i], beam, MARGIN)
+                linear.clock += 1
+            return Weights.of(linear, 4 * features)
+
+        weights = Weights.mean([run(f"heads {n + 1}/{runs}") for n in range(runs)], features)
+        model = Model(SLOTS, start.templates, weights)
         return cls(reader, labeller, model, beam)
 
     def attach(self, sentence: Sentence, words: Words, fixed: Heads | None) -> Heads:

@@ -15,7 +15,7 @@ from jufa.parsers.kernels import labels as kernel
 from jufa.parsers.kernels.scorer import Scorer
 from jufa.parsers.kernels.words import COLUMNS, Words
 from jufa.parsers.model import Model
-from jufa.parsers.training import passes
+from jufa.parsers.training import logistic_gradient, passes
 from jufa.parsers.words import WordReader
 from jufa.state import State, require
 from jufa.text import Sentence
@@ -78,13 +78,17 @@ class Labeller:
         for i in passes("labels", len(sentences), EPOCHS, training, random):
             gold = np.array([numbers.get(label, -1) for label in sentences[i].deprels], np.int32)
             gold[trees[i][1:] == 0] = -1
-            scorer = Scorer(start.table, linear, reader(sentences[i]), dropout(random, DROPOUT))
-            kernel.learn_labels(scorer, trees[i], gold)
+            words = reader(sentences[i])
+            slots = kernel.tree_slots(words, trees[i])[gold >= 0]
+            scorer = Scorer(start.table, linear, words, dropout(random, DROPOUT))
+            right = gold[gold >= 0, None] == np.arange(len(labels))
+            scorer.update_all(slots, logistic_gradient(scorer.score_all(slots), right))
             linear.clock += 1
-        return cls(root, labels, Model(SLOTS, start.templates, Weights.of([linear], FEATURE_LIMIT)))
+        return cls(root, labels, Model(SLOTS, start.templates, Weights.of(linear, FEATURE_LIMIT)))
 
     def __call__(self, words: Words, heads: Heads) -> list[str]:
-        labels: list[str] = kernel.best_labels(self.model.scorer(words), heads, self.labels)
+        scores = self.model.scorer(words).score_all(kernel.tree_slots(words, heads))
+        labels: list[str] = [self.labels[best] for best in scores.argmax(axis=1).tolist()]
         labels[heads[1:].argmin()] = self.root
         return labels
 

@@ -16,4 +16,5 @@ cdef class Beam:
 
     cdef void search(self, Goal goal, double cost_weight) noexcept nogil
     cdef Config* best(self, Py_ssize_t step) noexcept nogil
-    cdef Py_ssize_t _offer(self, Candidate candidate, Py_ssize_t count) noexcept nogil
+    cdef void _offer(self, Candidate candidate, Py_ssize_t count) noexcept nogil
+    cdef Py_ssize_t _keep_best(self, Py_ssize_t count, Config* kept) noexcept nogil

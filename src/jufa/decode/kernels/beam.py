@@ -8,6 +8,7 @@ from cython.cimports.jufa.decode.kernels.transitions import (
     Policy,
     advance,
     is_legal,
+    outline,
     read_heads,
     start,
 )
@@ -17,7 +18,7 @@ from cython.cimports.libc.stdlib import free, malloc
 FIXED_ARC = cython.declare(cython.double, 1e9)
 
 
-def best_heads(policy: Policy, width: int, fixed=None):
+def best_heads(policy: Policy, width: int, fixed):
     """int32 [n + 1]: the best tree found, holding all `fixed` heads if a projective tree can."""
     beam: Beam = Beam(policy, width)
     goal: Goal = None if fixed is None else Goal(fixed)
@@ -40,7 +41,7 @@ class Beam:
             cython.pointer[Config], malloc((2 * policy.size + 1) * width * cython.sizeof(Config))
         )
         self._candidates = cython.cast(
-            cython.pointer[Candidate], malloc(width * cython.sizeof(Candidate))
+            cython.pointer[Candidate], malloc(ACTION_COUNT * width * cython.sizeof(Candidate))
         )
         if not self._configs or not self._candidates:
             raise MemoryError
@@ -70,29 +71,35 @@ class Beam:
                     if is_legal(config, action, size):
                         score = config.score + scores[action] + cost_weight * costs[action]
                         cost: int32_t = config.cost + costs[action]
-                        count = self._offer(Candidate(config, action, cost, score), count)
-            for i in range(count):
-                chosen: cython.pointer[Candidate] = self._candidates + i
-                config = self.best(step + 1) + i
-                mark: int32_t = self._policy.mark(chosen.config.top.head)
-                advance(chosen.config, chosen.action, mark, config)
-                config.score = chosen.score
-                config.cost = chosen.cost
-            alive = count
+                        self._offer(Candidate(config, action, cost, score), count)
+                        count += 1
+            alive = self._keep_best(count, self.best(step + 1))
 
     def best(self, step):
         """The best hypothesis after `step` actions. The others follow it in order."""
         return self._configs + step * self._width
 
     def _offer(self, candidate, count):
-        """Insert a candidate into the `count` that are kept in order; return their new number."""
-        if count == self._width:
-            if candidate.score <= self._candidates[count - 1].score:
-                return count
+        """Insert a candidate among the `count` that are already in order."""
+        while count and self._candidates[count - 1].score < candidate.score:
+            self._candidates[count] = self._candidates[count - 1]
             count -= 1
-        place: cython.Py_ssize_t = count
-        while place and self._candidates[place - 1].score < candidate.score:
-            self._candidates[place] = self._candidates[place - 1]
-            place -= 1
-        self._candidates[place] = candidate
-        return count + 1
+        self._candidates[count] = candidate
+
+    def _keep_best(self, count, kept):
+        """Of hypotheses with one outline only the best is kept, which leaves room for rivals."""
+        alive: cython.Py_ssize_t = 0
+        i: cython.Py_ssize_t
+        for i in range(count):
+            chosen: cython.pointer[Candidate] = self._candidates + i
+            if alive == self._width:
+                break
+            mark: int32_t = self._policy.mark(chosen.config.top.head)
+            advance(chosen.config, chosen.action, mark, kept + alive)
+            kept[alive].score = chosen.score
+            kept[alive].cost = chosen.cost
+            twin: cython.Py_ssize_t = 0
+            while outline(kept + twin) != outline(kept + alive):
+                twin += 1
+            alive += twin == alive
+        return alive

@@ -1,4 +1,4 @@
-from libc.stdint cimport int32_t
+from libc.stdint cimport int32_t, uint64_t
 
 cdef enum:
     NOBODY = -5  # an empty slot
@@ -20,6 +20,7 @@ cdef struct Config:
     Config* below
     Config* previous
     int32_t action, cost
+    uint64_t stack
     double score
 
 
@@ -41,4 +42,5 @@ cdef class Policy:
 cdef void start(Config* config) noexcept nogil
 cdef bint is_legal(const Config* config, int32_t action, int32_t size) noexcept nogil
 cdef void advance(Config* config, int32_t action, int32_t mark, Config* result) noexcept nogil
+cdef uint64_t outline(Config* config) noexcept nogil
 cdef object read_heads(const Config* config, int32_t size)

@@ -10,7 +10,7 @@ share their stacks and an action takes constant time.
 
 import cython
 import numpy as np
-from cython.cimports.libc.stdint import int32_t
+from cython.cimports.libc.stdint import int32_t, uint64_t
 
 OPEN_HEADS = FREE, NOT_ROOT
 
@@ -33,6 +33,15 @@ def _attach(side: cython.pointer[Side], word: int32_t, mark: int32_t) -> cython.
     side[0] = Side(word, side.outer, side.count + 1, side.marks | mark)
 
 
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _hashed(before: uint64_t, tree: cython.pointer[Subtree]) -> uint64_t:
+    base: uint64_t = 0x9E3779B97F4A7C15
+    return ((before * base + tree.head) * base + tree.left.outer) * base + tree.right.outer
+
+
 def start(config):
     """The empty stack has word 0 on top, and lies below itself."""
     _leaf(cython.address(config.top), 0)
@@ -41,6 +50,7 @@ def start(config):
     config.previous = cython.NULL
     config.action = SHIFT
     config.cost = 0
+    config.stack = 0
     config.score = 0
 
 
@@ -61,13 +71,17 @@ def advance(config, action, mark, result):
         result.top = config.front
         result.below = config
         _leaf(cython.address(result.front), config.front.head + 1)
-        return
-    result.top = config.below.top
-    result.below = config.below.below
-    if action == LEFT:
-        _attach(cython.address(result.front.left), config.top.head, mark)
     else:
-        _attach(cython.address(result.top.right), config.top.head, mark)
+        result.top = config.below.top
+        result.below = config.below.below
+        side: cython.pointer[Side] = cython.address(result.front.left)
+        _attach(side if action == LEFT else cython.address(result.top.right), config.top.head, mark)
+    result.stack = _hashed(result.below.stack, cython.address(result.top))
+
+
+def outline(config):
+    """A hash of the open words and their outermost dependents, which mostly decide the future."""
+    return _hashed(config.stack, cython.address(config.front))
 
 
 def read_heads(config, size):

@@ -26,3 +26,4 @@ cdef class SlotTable:
     cdef Py_ssize_t keys(
         self, Py_ssize_t group, const uint64_t* cells, const int32_t* slots, uint64_t* keys
     ) noexcept nogil
+    cdef void all_keys(self, const uint64_t* cells, const int32_t* slots, uint64_t* keys) noexcept nogil

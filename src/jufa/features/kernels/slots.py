@@ -64,3 +64,9 @@ class SlotTable:
             keys[i] = key
             member += WIDTH + 1
         return span.templates
+
+    def all_keys(self, cells, slots, keys):
+        """Write the keys of every group: `size` in all."""
+        group: cython.Py_ssize_t
+        for group in range(self.groups):
+            keys += self.keys(group, cells, slots, keys)

@@ -7,8 +7,12 @@ choose which. Zero hides none.
 import cython
 import numpy as np
 from cython.cimports.jufa.features.kernels.index import KeyIndex
-from cython.cimports.libc.math import expf, sqrtf
+from cython.cimports.libc.math import sqrtf
 from cython.cimports.libc.stdint import int32_t, uint64_t
+
+# Bounds memory on any corpus, to about 1 GB. A key and its place in the index count as 4 weights.
+# Frequent features arrive early, so those that are turned away are rare.
+BUDGET = cython.declare(cython.Py_ssize_t, 50_000_000)
 
 
 @cython.cfunc
@@ -43,20 +47,6 @@ def _add_rows(
         scores[j] += sums[j]
 
 
-def softmax(scores, count):
-    """Turn scores into probabilities, in place."""
-    best: cython.float = scores[0]
-    total: cython.float = 0
-    i: cython.Py_ssize_t
-    for i in range(count):
-        best = max(best, scores[i])
-    for i in range(count):
-        scores[i] = expf(scores[i] - best) if scores[i] > best - 16 else 0
-        total += scores[i]
-    for i in range(count):
-        scores[i] /= total
-
-
 @cython.final
 @cython.cclass
 class Linear:
@@ -81,6 +71,7 @@ class Linear:
         """The row of each key. An absent or hidden one gets the row of zeros."""
         absent: int32_t = cython.cast(int32_t, self.index.size)
         i: cython.Py_ssize_t
+        self._warm(keys, count, rows)
         self.index.find(keys, count, rows)
         if dropout:
             for i in range(count):
@@ -110,6 +101,8 @@ class Linear:
             with cython.gil:
                 self._grow()
         absent: cython.Py_ssize_t = self.index.size
+        grow = grow and absent * (self.outputs + 4) < BUDGET
+        self._warm(keys, count, rows)
         self.index.find(keys, count, rows)
         for i in range(count):
             if _hidden(keys[i], dropout) or (rows[i] == absent and not grow):
@@ -125,6 +118,23 @@ class Linear:
                 self._weights[row, j] += step
                 self._totals[row, j] += cython.cast(cython.float, self.clock * step)
         return 0
+
+    def _warm(self, keys, count, scratch):
+        """Fetch the buckets that `KeyIndex.find` is about to read, which pays in a large index.
+
+        A loop this short keeps many more misses in flight. Only speed depends on its mixing keys as
+        the index does, and its result only stops the compiler from removing it.
+        """
+        multiplier: uint64_t = 0x9E3779B97F4A7C15
+        unused: uint64_t = 0
+        i: cython.Py_ssize_t
+        for i in range(count):
+            mixed: uint64_t = (keys[i] ^ (keys[i] >> 32)) * multiplier
+            mixed = (mixed ^ (mixed >> 29)) * multiplier
+            scratch[i] = cython.cast(int32_t, (mixed >> 32) * self.index._buckets >> 32)
+        for i in range(count):
+            unused |= self.index._entries[4 * cython.cast(cython.Py_ssize_t, scratch[i])]
+        return unused
 
     def _grow(self):
         rows = self.index.size * 3 // 2 + 1024

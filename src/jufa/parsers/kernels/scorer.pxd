@@ -15,7 +15,7 @@ cdef struct Pending:
 
 
 cdef class Scorer:
-    cdef SlotTable templates
+    cdef readonly SlotTable templates
     cdef Linear linear
     cdef Words words
     cdef uint64_t _dropout
@@ -23,4 +23,3 @@ cdef class Scorer:
 
     cdef void score(self, const int32_t* slots, float* scores) noexcept nogil
     cdef int update(self, const int32_t* slots, const float* gradient, bint grow) except -1 nogil
-    cdef Py_ssize_t _all_keys(self, const int32_t* slots, uint64_t* keys) noexcept nogil

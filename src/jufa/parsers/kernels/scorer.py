@@ -1,6 +1,7 @@
 """Templates and weights applied to one sentence. Every linear parser scores through this."""
 
 import cython
+import numpy as np
 from cython.cimports.jufa.features.kernels.slots import MAX_TEMPLATES, SlotTable
 from cython.cimports.jufa.learn.kernels.linear import Linear
 from cython.cimports.jufa.parsers.kernels.words import Words
@@ -53,7 +54,8 @@ class Scorer:
         rows = cython.declare(int32_t[MAX_TEMPLATES])
         memset(scores, 0, self.linear.outputs * cython.sizeof(cython.float))
         if not self._memos:
-            self.linear.find(keys, self._all_keys(slots, keys), self._dropout, rows)
+            self.templates.all_keys(self.words.cells, slots, keys)
+            self.linear.find(keys, self.templates.size, self._dropout, rows)
             self.linear.add_rows(rows, self.templates.size, scores)
             return
         # All that is not remembered is looked up in one batch, so that the cache misses overlap.
@@ -83,11 +85,38 @@ class Scorer:
 
     def update(self, slots, gradient, grow):
         keys = cython.declare(uint64_t[MAX_TEMPLATES])
-        return self.linear.update(keys, self._all_keys(slots, keys), self._dropout, gradient, grow)
+        self.templates.all_keys(self.words.cells, slots, keys)
+        return self.linear.update(keys, self.templates.size, self._dropout, gradient, grow)
 
-    def _all_keys(self, slots, keys):
-        count: cython.Py_ssize_t = 0
-        group: cython.Py_ssize_t
-        for group in range(self.templates.groups):
-            count += self.templates.keys(group, self.words.cells, slots, keys + count)
-        return count
+    def score_all(self, slots: cython.const[int32_t][:, ::1]) -> np.ndarray:
+        """float32 [decisions, outputs], for int32 [decisions, slots]."""
+        result = np.empty((slots.shape[0], self.linear.outputs), np.float32)
+        scores: cython.float[:, ::1] = result
+        i: cython.Py_ssize_t
+        with cython.nogil:
+            for i in range(slots.shape[0]):
+                self.score(cython.address(slots[i, 0]), cython.address(scores[i, 0]))
+        return result
+
+    def update_all(self, slots: cython.const[int32_t][:, ::1], gradients: np.ndarray) -> None:
+        """Follow `gradients`, [decisions, outputs]. Only a reward gives a new feature a row."""
+        steps: cython.float[:, ::1] = np.ascontiguousarray(gradients, np.float32)
+        active: cython.uchar[::1] = gradients.any(axis=1).view(np.uint8)
+        rewarded: cython.uchar[::1] = (gradients > 0).any(axis=1).view(np.uint8)
+        i: cython.Py_ssize_t
+        with cython.nogil:
+            for i in range(slots.shape[0]):
+                if active[i]:
+                    self.update(
+                        cython.address(slots[i, 0]), cython.address(steps[i, 0]), rewarded[i]
+                    )
+
+
+def keys_of(templates: SlotTable, words: Words, slots: cython.const[int32_t][:, ::1]) -> np.ndarray:
+    """uint64 [decisions, templates], for int32 [decisions, slots]."""
+    result = np.empty((slots.shape[0], templates.size), np.uint64)
+    keys: uint64_t[:, ::1] = result
+    i: cython.Py_ssize_t
+    for i in range(slots.shape[0]):
+        templates.all_keys(words.cells, cython.address(slots[i, 0]), cython.address(keys[i, 0]))
+    return result

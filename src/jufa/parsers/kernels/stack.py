@@ -12,8 +12,9 @@ from cython.cimports.jufa.decode.kernels.transitions import (
     advance,
     start,
 )
+from cython.cimports.jufa.features.kernels.slots import SlotTable
 from cython.cimports.jufa.parsers.kernels.scorer import Scorer
-from cython.cimports.jufa.parsers.kernels.words import COLUMN_COUNT, MARK
+from cython.cimports.jufa.parsers.kernels.words import COLUMN_COUNT, MARK, Words
 from cython.cimports.libc.stdint import int32_t
 
 # s0 tops the stack and b0 fronts the queue. For each side (l, r) of a word: its outermost
@@ -48,18 +49,33 @@ def fill_slots(config, slots):
 
 
 @cython.cclass
-class LinearPolicy(Policy):
+class WordPolicy(Policy):
+    """The base of the policies that read templates."""
+
+    def __init__(self, templates: SlotTable, words: Words):
+        self.templates = templates
+        self.words = words
+        self.size = words.size
+
+    def mark(self, word):
+        return cython.cast(int32_t, self.words.cells[word * COLUMN_COUNT + MARK])
+
+    def keys(self, config, keys):
+        slots = cython.declare(int32_t[SLOT_COUNT])
+        fill_slots(config, slots)
+        self.templates.all_keys(self.words.cells, slots, keys)
+
+
+@cython.cclass
+class LinearPolicy(WordPolicy):
     def __init__(self, scorer: Scorer):
+        super().__init__(scorer.templates, scorer.words)
         self.scorer = scorer
-        self.size = scorer.words.size
 
     def score(self, config, scores):
         slots = cython.declare(int32_t[SLOT_COUNT])
         fill_slots(config, slots)
         self.scorer.score(slots, scores)
-
-    def mark(self, word):
-        return cython.cast(int32_t, self.scorer.words.cells[word * COLUMN_COUNT + MARK])
 
     def learn_globally(self, heads, width: int, margin: cython.double) -> None:
         """One max-violation update (Huang, Fayong and Guo 2012) towards a projective tree.
@@ -105,4 +121,4 @@ class LinearPolicy(Policy):
         gradient = cython.declare(cython.float[ACTION_COUNT], [0, 0, 0])
         gradient[config.action] = amount
         fill_slots(config.previous, slots)
-        return self.scorer.update(slots, gradient, True)
+        return self.scorer.update(slots, gradient, amount > 0)

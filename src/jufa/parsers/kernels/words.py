@@ -97,6 +97,10 @@ class Words:
         self._look_ahead()
         self._look_behind()
 
+    def verbs(self) -> np.ndarray:
+        """bool [n + 1]: which rows are verbs."""
+        return np.diff(self._array[1 - NOBODY : self.size + 3 - NOBODY, VERBS]) > 0
+
     def _look_ahead(self):
         verbs: cython.int = 0
         de: uint64_t = 0
