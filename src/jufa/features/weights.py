@@ -16,6 +16,20 @@ def int8_scale(peaks: NDArray[np.float32]) -> float:
     return float(peaks.max(initial=0)) / 127 or 1.0
 
 
+def sparse_arrays(table: NDArray[np.int8]) -> dict[str, NDArray[Any]]:
+    """A mostly zero table as a bit for each cell and the values that are not zero."""
+    used = table != 0
+    return {"used": np.packbits(used), "values": table[used]}
+
+
+def dense_table(state: State, rows: int, width: int) -> NDArray[np.int8]:
+    packed = state.array("used", np.uint8, (rows * width + 7) // 8)
+    used = np.flatnonzero(np.unpackbits(packed, count=rows * width).view(bool))
+    table = np.zeros(rows * width, np.int8)
+    table[used] = state.array("values", np.int8, len(used))
+    return table.reshape(rows, width)
+
+
 @dataclass(frozen=True, eq=False)
 class Weights:
     index: KeyIndex
@@ -74,15 +88,20 @@ class Weights:
         return type(self)(KeyIndex(self.keys[rows]), values, scale)
 
     def to_state(self) -> State:
-        return State({"scale": self.scale}, {"keys": self.keys, "values": self.values})
+        arrays = {"keys": self.keys, "values": self.values}
+        if self.values.dtype == np.int8 and np.count_nonzero(self.values) < self.values.size / 2:
+            arrays = {"keys": self.keys, **sparse_arrays(self.values)}
+        return State({"scale": self.scale}, arrays)
 
     @classmethod
     def from_state(cls, state: State, width: int) -> Self:
         index = KeyIndex(state.array("keys", np.uint64, None))
-        dtype = (
-            np.int8 if getattr(state.arrays.get("values"), "dtype", 0) == np.int8 else np.float32
-        )
-        values = state.array("values", dtype, len(index) + 1, width)
+        values: NDArray[Any]
+        if "used" in state.arrays:
+            values = dense_table(state, len(index) + 1, width)
+        else:
+            exact = getattr(state.arrays.get("values"), "dtype", None) == np.float32
+            values = state.array("values", np.float32 if exact else np.int8, len(index) + 1, width)
         scale = state.setting("scale", float)
         require(0 < scale < 1e6, "a scale is out of range")
         return cls(index, values, scale)

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from jufa.features.kernels.index import KeyIndex
+from jufa.features.weights import dense_table, sparse_arrays
 from jufa.learn.kernels.linear import Linear
 from jufa.state import State, require
 
@@ -53,17 +54,12 @@ class Weights:
         return Linear(self.keys, table * np.float32(self.scale), rate)
 
     def to_state(self) -> State:
-        used = self.table != 0
-        arrays = {"keys": self.keys, "used": np.packbits(used), "values": self.table[used]}
-        return State({"scale": self.scale}, arrays)
+        return State({"scale": self.scale}, {"keys": self.keys, **sparse_arrays(self.table)})
 
     @classmethod
     def from_state(cls, state: State, outputs: int) -> Self:
         keys = state.array("keys", np.uint64, None)
-        table = np.zeros((len(keys), outputs), np.int8)
-        packed = state.array("used", np.uint8, (table.size + 7) // 8)
-        used = np.unpackbits(packed, count=table.size).reshape(table.shape).view(bool)
-        table[used] = state.array("values", np.int8, int(np.count_nonzero(used)))
+        table = dense_table(state, len(keys), outputs)
         scale = state.setting("scale", float)
         require(0 < scale < 1e4, "a scale is out of range")
         return cls(keys, table, scale)

@@ -24,7 +24,7 @@ from jufa.text.folding import Folding
 
 DEFAULTS = Settings(epochs=10, rate=0.1, dropout=0.1, rarity=1.0)
 PRUNE = 0.1
-BEAM = 4.0
+BEAM = 3.0
 """A label this far behind the best, in log-probability, is not followed further."""
 
 

@@ -77,8 +77,10 @@ def _viterbi(
         for oldest in range(1, labels):
             source = oldest * histories + history
             prefix = before[source] + row[source * labels]
-            state += (source - state) * (prefix > best)
-            best = max(best, prefix)
+            if labels == 2:  # a coin toss, so no branch
+                state += (source - state) * (prefix > best)
+            elif prefix > best:
+                state, best = source, prefix
         path[t - 1] = cython.cast(int32_t, state)
 
 
@@ -87,12 +89,20 @@ def _viterbi(
 @cython.nogil
 @cython.exceptval(check=False)
 def _maximum(values: cython.p_const_float, count: cython.Py_ssize_t) -> cython.float:
-    even: cython.float = values[0]
-    odd: cython.float = values[count - 1]
+    lanes = cython.declare(cython.float[8])  # separate maxima, which become vector code
+    best: cython.float = values[0]
     i: cython.Py_ssize_t
-    for i in range(count // 2):
-        even, odd = max(even, values[2 * i]), max(odd, values[2 * i + 1])
-    return max(even, odd)
+    lane: cython.Py_ssize_t
+    if count >= 8:
+        for lane in range(8):
+            lanes[lane] = values[count - 8 + lane]
+        for i in range(count // 8):
+            for lane in range(8):
+                lanes[lane] = max(lanes[lane], values[8 * i + lane])
+        values, count = lanes, 8
+    for i in range(count):
+        best = max(best, values[i])
+    return best
 
 
 def forward_backward(scores, length, labels, factors, stride, work, marginals, pairs, sign):
