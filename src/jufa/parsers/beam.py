@@ -24,10 +24,11 @@ from jufa.state import State, require
 from jufa.text import Sentence
 
 MAX_BEAM = 256
-MARGIN = 50.0
-DROPOUT = 0.05
+MARGIN = 100.0
 VOTERS = 16
-VOTER_DROPOUT = 0.2
+VOTER_DROPOUT = 0.3
+CONFIDENCE_RANGE = 0.04, 0.97
+"""How often an arc is right with no votes and with all, as fitted on the GSD dev set."""
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -44,9 +45,9 @@ class BeamParser(Parser):
         training: Training,
         *,
         base: "BeamParser | None" = None,
-        beam: int = 8,
-        epochs: int = 15,
-        runs: int = 1,
+        beam: int = 6,
+        epochs: int = 7,
+        runs: int = 2,
         features: int = 500_000,
     ) -> Self:
         """Keep `beam` hypotheses, average `runs` of `epochs` passes, store at most `features`."""
@@ -61,8 +62,7 @@ class BeamParser(Parser):
         def run(stage: str) -> Weights:
             linear = start.weights.linear()
             for i in passes(stage, len(sentences), epochs, training, random):
-                words = reader(sentences[i])
-                scorer = Scorer(start.table, linear, words, dropout(random, DROPOUT), remember=True)
+                scorer = Scorer(start.table, linear, reader(sentences[i]), remember=True)
                 LinearPolicy(scorer).learn_globally(goals[i], beam, MARGIN)
                 linear.clock += 1
             return Weights.of(linear, 4 * features)
@@ -80,8 +80,8 @@ class BeamParser(Parser):
         """Parses that each miss some features vote on the arcs (after Mejer and Crammer 2012)."""
         random = np.random.default_rng(0)
         votes = [self._search(words, fixed, dropout(random, VOTER_DROPOUT)) for _ in range(VOTERS)]
-        agreement: NDArray[np.float64] = (np.array(votes) == heads).mean(axis=0)[1:]
-        return agreement
+        agreement = (np.array(votes) == heads).mean(axis=0)[1:]
+        return np.asarray(np.interp(agreement, (0, 1), CONFIDENCE_RANGE))
 
     def _search(self, words: Words, fixed: Heads | None, hidden: int) -> Heads:
         policy = LinearPolicy(self.model.scorer(words, dropout=hidden, remember=True))

@@ -123,7 +123,7 @@ class Linear:
         """Fetch the buckets that `KeyIndex.find` is about to read, which pays in a large index.
 
         A loop this short keeps many more misses in flight. Only speed depends on its mixing keys as
-        the index does, and its result only stops the compiler from removing it.
+        the index does, and its result is stored only so that the compiler keeps it.
         """
         multiplier: uint64_t = 0x9E3779B97F4A7C15
         unused: uint64_t = 0
@@ -134,7 +134,7 @@ class Linear:
             scratch[i] = cython.cast(int32_t, (mixed >> 32) * self.index._buckets >> 32)
         for i in range(count):
             unused |= self.index._entries[4 * cython.cast(cython.Py_ssize_t, scratch[i])]
-        return unused
+        scratch[0] = cython.cast(int32_t, unused)
 
     def _grow(self):
         rows = self.index.size * 3 // 2 + 1024
