@@ -197,6 +197,13 @@ def atomic_write(path: FilePath | None, binary: bool = False) -> Iterator[IO[Any
             yield text
 
 
+def make_folder(path: FilePath) -> Path:
+    """The folder, made with its parents if it is missing."""
+    with _writing(folder := Path(path)):
+        folder.mkdir(parents=True, exist_ok=True)
+    return folder
+
+
 @contextmanager
 def _replacing(path: Path) -> Iterator[BinaryIO]:
     with ExitStack() as stack:

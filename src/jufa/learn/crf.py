@@ -25,6 +25,11 @@ class CRF:
     bigram: Weights
     """A weight for each `previous * len(labels) + label`."""
 
+    @property
+    def size(self) -> int:
+        """The number of weights, which CRF++ calls features."""
+        return self.unigram.values[:-1].size + self.bigram.values[:-1].size
+
     def scores(self, sequences: Sequences) -> NDArray[np.float32]:
         """[tokens, labels]"""
         return self.unigram.sum(self.templates.unigram.keys(sequences))

@@ -64,11 +64,7 @@ class Job:
         return model
 
     def _read(self, path: FilePath) -> list[Sentence]:
-        if sentences := list(read_sentences(path, self.format, self.encoding)):
-            return sentences
-        raise DataError(
-            "holds no sentences; give an annotated corpus", Place(display_name(path), 1)
-        )
+        return read_corpus(path, self.format, self.encoding)
 
     def _file_options(self) -> dict[str, Any]:
         options: dict[str, Any] = {}
@@ -108,6 +104,13 @@ class Job:
         for path in (*self.files, *self.lexicons, self.dev, self.general_dev, self.templates):
             if path and os.path.realpath(path) == os.path.realpath(output):
                 raise UsageError(f"{output} is an input; write the model to another file")
+
+
+def read_corpus(path: FilePath, format: str | None, encoding: str | None) -> list[Sentence]:
+    """All of a file's sentences, of which there must be some."""
+    if sentences := list(read_sentences(path, format, encoding)):
+        return sentences
+    raise DataError("holds no sentences; give an annotated corpus", Place(display_name(path), 1))
 
 
 def describe_corpus(path: FilePath, sentences: Sequence[Sentence]) -> dict[str, Any]:

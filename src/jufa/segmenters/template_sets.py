@@ -20,11 +20,17 @@ NAMED_SETS: dict[str, list[tuple[int, ...]]] = {
 }
 
 
+def set_name(name: str) -> str:
+    """A key of `NAMED_SETS`, from that key in any case."""
+    for key in NAMED_SETS:
+        if key.lower() == name.lower():
+            return key
+    raise UsageError(f"no template set is called {name!r}; choose from {', '.join(NAMED_SETS)}")
+
+
 def named_templates(name: str, transition: bool = True) -> Templates:
     """A set from `NAMED_SETS` over column 0, with or without the bare transition `B`."""
-    rows = {key.lower(): value for key, value in NAMED_SETS.items()}.get(name.lower())
-    if rows is None:
-        raise UsageError(f"no template set is called {name!r}; choose from {', '.join(NAMED_SETS)}")
+    rows = NAMED_SETS[set_name(name)]
     return Templates.numbered(([(row, 0) for row in window] for window in rows), transition)
 
 
