@@ -35,6 +35,8 @@ def load(path: FilePath | None = None, user_words: UserWords | None = None) -> P
 
 def cut(text: str | Given) -> list[str]:
     """The words of a text. White space is never a word."""
+    if _default and type(text) is str:  # On a short line, one more call would cost a tenth.
+        return _default.cutter.cut(text, None)
     return (_default or _load_default()).cut(text)
 
 

@@ -33,7 +33,7 @@ class Pipeline:
         assert isinstance(found[0], Segmenter)
         self.segmenter = found[0]
         """The model's own or, if it has none, the default model's."""
-        self._cutter = self.segmenter.cutter
+        self.cutter = self.segmenter.cutter
 
     @property
     def user_words(self) -> Dictionary:
@@ -43,18 +43,18 @@ class Pipeline:
     def cut(self, text: str | Given) -> list[str]:
         """The words of a text. White space is never a word."""
         if type(text) is str:
-            return self._cutter.cut(text, self._matcher)
+            return self.cutter.cut(text, self._matcher)
         return [token.text for token in self.analyse(text, ())]
 
     def cut_lines(self, text: str) -> str:
         """The same lines, with a space between words and U+00A0 for a word's own spaces."""
-        return self._cutter.spaced(text, self._matcher)
+        return self.cutter.spaced(text, self._matcher)
 
     def tag(self, text: str | Given) -> list[tuple[str, str]]:
         """Each word with its UPOS or, if the model knows no UPOS, its XPOS."""
         column, tagger = self._quick_tagger
         if type(text) is str and tagger and not self._user_words.tags:
-            words, starts, ends = self._cutter.spans(text, self._matcher)
+            words, starts, ends = self.cutter.spans(text, self._matcher)
             return tagger.pairs(words, sentence_ends(text, words, starts, ends), column)
         sentences = self.analyse(text, TAGS).sentences
         return [pair for s in sentences for pair in zip(s.words, s.column(column), strict=True)]
@@ -110,7 +110,7 @@ class Pipeline:
 
     def _split(self, text: str, confidence: bool) -> Doc:
         text = str.__str__(text)
-        words, starts, ends = self._cutter.spans(text, self._matcher)
+        words, starts, ends = self.cutter.spans(text, self._matcher)
         edges = pairwise([0, *sentence_ends(text, words, starts, ends)])
         doc = Doc(text, [Sentence(text, words[a:b], starts[a:b], ends[a:b]) for a, b in edges])
         if confidence:
