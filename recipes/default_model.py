@@ -3,6 +3,7 @@
 python recipes/default_model.py CORPORA [-o MODEL]
 """
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
@@ -20,7 +21,7 @@ from jufa.text.folding import Folding
 
 SEED = 0
 SEGMENTER = {"epochs": 20, "dropout": 0.2, "prune": 0.15}
-TAGGER_AND_PARSER = {}
+TAGGER_AND_PARSER = {"prune": 0.15}
 TREEBANKS = ("ud/gsdsimp", "ud/gsd")
 SOURCES = {
     "UD Chinese GSD and GSDSimp, by Google and the UD contributors": "CC BY-SA 4.0",
@@ -36,6 +37,17 @@ def both_scripts(simplified: list[Sentence], traditional: list[Sentence]) -> lis
     return simplified + [s for s in traditional if fold(s.text) not in seen]
 
 
+def straight_quoted(sentences: list[Sentence]) -> list[Sentence]:
+    """Copies of some quoting sentences as people type them, which the treebank hardly shows."""
+    straight = str.maketrans("“”‘’", "\"\"''")
+    return [
+        replace(
+            s, source=s.source.translate(straight), words=[w.translate(straight) for w in s.words]
+        )
+        for s in [s for s in sentences if "“" in s.words][::3]
+    ]
+
+
 def main(
     corpora: Path,
     output: Annotated[Path, typer.Option("-o")] = Path("src/jufa/models/default.jufa"),
@@ -46,6 +58,7 @@ def main(
 
     training_sets = {name: read(f"{name}/train.conllu") for name in TREEBANKS}
     sentences = both_scripts(*training_sets.values())
+    sentences += straight_quoted(sentences)
     word_lists = [lexicons.jieba(corpora), lexicons.cedict(corpora)]
     with progress_bars() as progress:
         training = Training(seed=SEED, threads=threads, progress=progress)

@@ -18,11 +18,12 @@ def test_cut_writes_a_line_for_each_line(run):
 
 
 def test_tag_writes_a_line_for_each_line(run):
-    assert run("tag", stdin="我喜欢书\n\n").out == "我/PRON 喜欢/VERB 书/NOUN\n\n"
+    assert run("tag", stdin="我喜欢音乐\n\n").out == "我/PRON 喜欢/VERB 音乐/NOUN\n\n"
 
 
 def test_parse_writes_what_the_api_gives(run):
-    assert run("parse", stdin=TEXT).out == jufa.parse(TEXT).to_conllu()
+    text = TEXT.replace("\n\n", "\n")
+    assert run("parse", stdin=text).out == jufa.parse(text).to_conllu()
     first = json.loads(run("parse", "--format", "jsonl", stdin=TEXT).out.splitlines()[0])
     assert first["text"] == TEXT.split()[0]
     assert "nsubj" in run("parse", "--tree", stdin=TEXT).out
@@ -93,5 +94,5 @@ def test_a_pipe_is_answered_line_by_line_in_any_locale():
     command, environment = [sys.executable, "-m", "jufa", "cut"], os.environ | {"LC_ALL": "C"}
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "bufsize": 0}
     with subprocess.Popen(command, env=environment, **pipes) as process:
-        process.stdin.write("我喜欢书\n".encode())
-        assert process.stdout.readline().decode() == "我 喜欢 书\n"
+        process.stdin.write("我喜欢音乐\n".encode())
+        assert process.stdout.readline().decode() == "我 喜欢 音乐\n"

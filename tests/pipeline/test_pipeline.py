@@ -88,7 +88,7 @@ def test_what_is_not_text_is_refused(wrong):
 def test_given_words_and_tags_are_kept():
     words = ["我们已经", "讨论", "。", "再见"]
     assert [word for word, _ in jufa.tag(words)] == words
-    (sentence,) = jufa.parse([("我", "PRON"), ("喜欢", "NOUN"), "书"]).sentences
+    (sentence,) = jufa.parse([("我", "PRON"), ("喜欢", "NOUN"), "音乐"]).sentences
     assert sentence.upos == ["PRON", "NOUN", "NOUN"]
     assert all(sentence.xpos)
     check_tree(sentence)

@@ -64,7 +64,7 @@ def test_a_table_scores_as_the_crf_it_was_compiled_from(tags, entries):
     examples = Examples(sequences(marked.text), *marked.tags(tagset))
     crf = train_crf(templates, tagset.labels, examples, Settings()).crf
     keys = keys_by_frequency(marked.symbols, marked.offsets, columns, skips=True)
-    text = marked.text + " 散步的老师喜欢音乐会"
+    text = marked.text + " 散步的老师§喜欢七音乐会"
     table = CharacterTable.compile(crf, columns, keys)
     np.testing.assert_allclose(plain_scores(table, text), crf.scores(sequences(text)), atol=1e-4)
 

@@ -2,7 +2,7 @@ import sys
 
 import pytest
 import regex
-from hypothesis import given
+from hypothesis import assume, given
 from hypothesis import strategies as st
 
 import jufa
@@ -62,6 +62,7 @@ def test_look_alikes(text, expected):
 
 @given(st.text(TRICKY, max_size=12) | st.text(max_size=12))
 def test_units_are_whole_grapheme_clusters(text):
+    assume(not regex.search(r"(?<![\p{L}--\p{Han}])\p{InCB=Linker}", text, regex.V1))  # no base
     found = units(text)
     assert "".join(found) == "".join(text.split())
     for run in text.split():

@@ -18,6 +18,8 @@ from jufa.text.tree import check_tree
 
 STAGES = ("segmenter", "tagger", "parser")
 FOLDS = 5
+MIN_FOLDED = 100
+"""With fewer distinct sentences, a tagger that lacks a fold is nothing like the real one."""
 
 
 def train(
@@ -60,7 +62,7 @@ def train(
         tagger = trained.get("tagger") or ("tagger" in parts and parts["tagger"].component)
         if stage == "parser" and isinstance(tagger, Annotator) and not gold_tags:
             stage_training = replace(training, dev=_retagged(training.dev, tagger))
-            if "tagger" in trained:
+            if "tagger" in trained and len({s.text for s in sentences}) >= MIN_FOLDED:
                 examples = _jackknifed(sentences, tagger, fit, training)
             else:
                 examples = _retagged(sentences, tagger)

@@ -41,7 +41,12 @@ def symbol_type(symbol: str) -> str:
         return "n"
     if symbol in "年月日时分秒":
         return "d"
-    return "h" if unicodedata.category(symbol).startswith("L") else "p"
+    return "p" if symbol <= "\uffff" and unicodedata.category(symbol)[0] in "PS" else "h"
+
+
+def typed_symbols() -> NDArray[np.uint64]:
+    """Every symbol that is not of the ordinary type "h"."""
+    return np.array([c for c in range(0x10000) if symbol_type(chr(c)) != "h"], np.uint64)
 
 
 class Roles:

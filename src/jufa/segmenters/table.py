@@ -11,7 +11,7 @@ from jufa.features.kernels.index import KeyIndex
 from jufa.features.templates import Sequences, Template, Templates
 from jufa.features.weights import Weights, int8_scale
 from jufa.learn.crf import CRF
-from jufa.segmenters.columns import Columns, pair_keys, split_pairs
+from jufa.segmenters.columns import Columns, pair_keys, split_pairs, typed_symbols
 from jufa.segmenters.kernels.table import PADDING
 from jufa.state import State, require
 
@@ -130,6 +130,13 @@ def keys_by_frequency(
             roles = lexicon.pairs if shape else lexicon.singles
             rows.append(index.add_all(roles.index.keys))
             shares.append(roles.frequencies / max(roles.frequencies.sum(), 1))
+        # These score otherwise than an unseen symbol or pair does, even if they were never seen.
+        if shape == 0:
+            rows.append(index.add_all(typed_symbols()))
+        elif shape == 1 and columns.lexicons:
+            symbols = ranked[0].astype(np.uint32)
+            rows.append(index.add_all(pair_keys(np.full_like(symbols, PADDING[1]), symbols)))
+        shares += [np.zeros(len(unranked)) for unranked in rows[len(shares) :]]
         totals = np.bincount(np.concatenate(rows), np.concatenate(shares))
         ranked.append(index.keys[np.argsort(-totals, kind="stable")])
     return ranked

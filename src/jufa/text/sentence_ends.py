@@ -26,7 +26,11 @@ def sentence_ends(text: str, words: list[str], starts: list[int], ends: list[int
     """For each sentence, the index after its last word. A line break always ends a sentence."""
     if not words:
         return []
-    breaks = {bisect_right(starts, found.start()) for found in _LINE_BREAK.finditer(text)}
+    breaks = set()
+    for found in _LINE_BREAK.finditer(text):
+        index = bisect_right(starts, found.start())
+        if ends[index - 1] <= found.start():  # and so not inside a user's word
+            breaks.add(index)
     cuts = []
     for first, last in pairwise(sorted({0, len(words), *breaks})):
         if _MAY_END.search(text, starts[first], starts[last - 1]):
