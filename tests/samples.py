@@ -8,7 +8,7 @@ _TREES = """
 他们/PRON/PRP/3/nsubj 正在/ADV/RB/3/advmod 学习/VERB/VV/0/root 数学/NOUN/NN/3/obj 。/PUNCT/./3/punct
 学生/NOUN/NN/3/nsubj 也/ADV/RB/3/advmod 看/VERB/VV/0/root 电影/NOUN/NN/3/obj 。/PUNCT/./3/punct
 图书馆/NOUN/NN/3/nsubj 很/ADV/RB/3/advmod 安静/ADJ/JJ/0/root 。/PUNCT/./3/punct
-她/PRON/PRP/2/nsubj 买/VERB/VV/0/root 了/AUX/AS/2/aux 3/NUM/CD/5/nummod 本/NOUN/NNB/6/clf 书/NOUN/NN/2/obj
+她/PRON/PRP/2/nsubj 买/VERB/VV/0/root 3/NUM/CD/4/nummod 本/NOUN/NNB/5/clf 书/NOUN/NN/2/obj
 我/PRON/PRP/3/nmod 的/PART/DEC/1/case 朋友/NOUN/NN/4/nsubj 学习/VERB/VV/0/root 音乐/NOUN/NN/4/obj
 电影/NOUN/NN/3/nsubj 很/ADV/RB/3/advmod 新/ADJ/JJ/0/root 。/PUNCT/./3/punct
 """

@@ -51,7 +51,7 @@ def train(
     def fit(stage: str, examples: Sequence[Sentence], training: Training) -> Component:
         chosen = {k: v for k, v in options.items() if k in option_names(classes[stage])}
         if stage == "tagger" and task == "parser":
-            chosen = {k: v for k, v in chosen.items() if k == "lexicons"}
+            chosen = {k: v for k, v in chosen.items() if k in ("lexicons", "prune")}
         if base and stage in parts:
             chosen["base"] = _continued(parts[stage], classes[stage])
         return classes[stage].train(examples, training, **chosen)
