@@ -38,7 +38,7 @@ def train(
     input_format: InputFormat = None,
     encoding: Encoding = None,
     seed: Seed = 0,
-    threads: Annotated[int, Option(min=1, max=256, help="Never changes the model.")] = 1,
+    threads: Annotated[int, Option(min=1, max=256, help="Never changes a linear model.")] = 1,
     json: Json = False,
     # From here on, each goes to the algorithms that take an option of that name.
     epochs: Annotated[int | None, _flag("The most passes or iterations.")] = None,
@@ -56,6 +56,16 @@ def train(
     ] = None,
     beam: Annotated[int | None, _flag("Parser: hypotheses kept.")] = None,
     features: Annotated[int | None, _flag("Parser: the most features stored.")] = None,
+    encoder: Annotated[
+        str | None, _flag("Transformer: a Hugging Face name, or a folder.", metavar="NAME")
+    ] = None,
+    layers: Annotated[int | None, _flag("Transformer: keep only the lowest layers.")] = None,
+    frozen_layers: Annotated[int | None, _flag("Transformer: low layers not to train.")] = None,
+    batch_size: Annotated[int | None, _flag("Transformer: characters in a step.")] = None,
+    learning_rate: Annotated[float | None, _flag("Transformer: the encoder's peak rate.")] = None,
+    checkpoint: Annotated[
+        str | None, _flag("Transformer: resume from here; MODEL.checkpoint by default.")
+    ] = None,
 ) -> None:
     """Train a model on annotated files. A parser comes with the tagger that it needs."""
     from jufa.pipeline.job import Job

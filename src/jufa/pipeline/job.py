@@ -46,28 +46,46 @@ class Job:
             corpora = [self._read(path) for path in self.files]
             held_out = {"dev": self.dev, "general dev": self.general_dev}
             gold = {name: self._read(path) for name, path in held_out.items() if path is not None}
+            options = self._file_options(output) | self.options
+            training = Training(gold.get("dev", ()), self.seed, threads, progress)
+            sentences, about = self.examples([s for corpus in corpora for s in corpus], training)
             model = train(
                 self.task,
-                [sentence for corpus in corpora for sentence in corpus],
-                Training(gold.get("dev", ()), self.seed, threads, progress),
+                sentences,
+                training,
                 algorithm=self.algorithm,
                 base=base,
-                **self.options,
-                **self._file_options(),
+                **options,
             )
             model.card = {
                 "recipe": self._recipe(),
                 "data": list(map(describe_corpus, self.files, corpora)),
                 "scores": self._scores(model, base, gold),
+                **about,
             } | ({"continues": base.card} if base else {})
             file.write(model.to_bytes())
+        if "checkpoint" in options and "checkpoint" not in self.options:
+            options["checkpoint"].unlink(missing_ok=True)
         return model
+
+    def inputs(self) -> list[FilePath | None]:
+        """The files that the model must not replace."""
+        named = self.dev, self.general_dev, self.templates, self.options.get("checkpoint")
+        return [*self.files, *self.lexicons, *named]
+
+    def examples(
+        self, gold: list[Sentence], training: Training
+    ) -> tuple[list[Sentence], dict[str, Any]]:
+        """The sentences to learn from, and what the card should add about them."""
+        return gold, {}
 
     def _read(self, path: FilePath) -> list[Sentence]:
         return read_corpus(path, self.format, self.encoding)
 
-    def _file_options(self) -> dict[str, Any]:
+    def _file_options(self, output: FilePath) -> dict[str, Any]:
         options: dict[str, Any] = {}
+        if self.algorithm == "transformer":
+            options["checkpoint"] = Path(f"{output}.checkpoint")
         if self.lexicons:
             options["lexicons"] = [list(read_word_list(path)) for path in self.lexicons]
         if self.templates and self.templates.lower() in map(str.lower, NAMED_SETS):
@@ -85,7 +103,10 @@ class Job:
             "templates": self.templates and Path(self.templates).name,
             "lexicons": [Path(path).name for path in self.lexicons],
         }
-        return {k: v for k, v in recipe.items() if v} | self.options | {"seed": self.seed}
+        options = {k: v for k, v in self.options.items() if k != "checkpoint"}
+        if "encoder" in options and Path(options["encoder"]).is_dir():
+            options["encoder"] = Path(options["encoder"]).name
+        return {k: v for k, v in recipe.items() if v} | options | {"seed": self.seed}
 
     def _scores(
         self, model: Model, base: Model | None, gold: dict[str, list[Sentence]]
@@ -101,7 +122,7 @@ class Job:
         return scores
 
     def _refuse_overwriting_data(self, output: FilePath) -> None:
-        for path in (*self.files, *self.lexicons, self.dev, self.general_dev, self.templates):
+        for path in self.inputs():
             if path and os.path.realpath(path) == os.path.realpath(output):
                 raise UsageError(f"{output} is an input; write the model to another file")
 

@@ -1,0 +1,37 @@
+"""One part of a trained network, as ONNX."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from jufa.neural.extras import needing_extra
+from jufa.state import require
+
+
+class Graph:
+    def __init__(self, content: NDArray[np.uint8]) -> None:
+        with needing_extra("onnx", "a transformer model"):
+            import onnxruntime
+
+        self.content = content
+        options = onnxruntime.SessionOptions()
+        # Work is spread over sentences, by `workers`. With no thread pool, forking is safe too.
+        options.intra_op_num_threads = 1
+        options.log_severity_level = 4
+        try:
+            self._session = onnxruntime.InferenceSession(
+                content.tobytes(), options, ["CPUExecutionProvider"]
+            )
+        except Exception:  # ONNX Runtime's errors share no narrower base
+            require(False, "ONNX Runtime cannot open its network")
+        self._inputs = [argument.name for argument in self._session.get_inputs()]
+
+    def width(self, output: int) -> Any:
+        """The last size of an output."""
+        return self._session.get_outputs()[output].shape[-1]
+
+    def __call__(self, *inputs: NDArray[Any]) -> list[NDArray[np.float32]]:
+        """Run on one example: the arrays in and out have no batch axis."""
+        batch = {name: array[None] for name, array in zip(self._inputs, inputs, strict=True)}
+        return [output[0] for output in self._session.run(None, batch)]
