@@ -16,9 +16,10 @@ _CLOSERS = frozenset(_PAIRS.values())
 _STOPS = "。！？!?｡‼⁉．."
 _ELLIPSES = "…⋯"
 _PAUSES = frozenset("，,；;、：:")
-_LINE_BREAK = re.compile("[\n\r\v\f\x1c-\x1e\x85\u2028\u2029]")
+_LINE_BREAKS = "\n\r\v\f\x1c\x1d\x1e\x85\u2028\u2029"
+_LINE_BREAK = re.compile(f"[{_LINE_BREAKS}]")
 _MARK = re.compile(f"[{re.escape(_STOPS + _ELLIPSES + ''.join(_PAIRS) + ''.join(_CLOSERS))}]")
-_MAY_END = re.compile(f"[{_STOPS}{_ELLIPSES}]")
+_ANY_END = re.compile(f"[{_STOPS}{_ELLIPSES}{_LINE_BREAKS}]")
 _ABBREVIATION = re.compile(r"[A-Z][a-z]{0,2}|Prof|etc|vs|[A-Za-z.]+\.[A-Za-z]")
 
 
@@ -26,6 +27,8 @@ def sentence_ends(text: str, words: list[str], starts: list[int], ends: list[int
     """For each sentence, the index after its last word. A line break always ends a sentence."""
     if not words:
         return []
+    if len(words) <= MAX_WORDS and not _ANY_END.search(text, 0, starts[-1]):
+        return [len(words)]
     breaks = set()
     for found in _LINE_BREAK.finditer(text):
         index = bisect_right(starts, found.start())
@@ -33,7 +36,7 @@ def sentence_ends(text: str, words: list[str], starts: list[int], ends: list[int
             breaks.add(index)
     cuts = []
     for first, last in pairwise(sorted({0, len(words), *breaks})):
-        if _MAY_END.search(text, starts[first], starts[last - 1]):
+        if _ANY_END.search(text, starts[first], starts[last - 1]):
             cuts += _Line(text, words, starts, ends, first, last).inner_ends()
         cuts.append(last)
     return cuts if len(words) <= MAX_WORDS else _limited(words, cuts)
