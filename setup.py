@@ -11,6 +11,7 @@ SOURCE = Path("src")
 CHECKED = bool(os.environ.get("JUFA_BOUNDS_CHECKS"))
 # Without fused multiply-add, one seed trains one model on x86 and on Arm.
 FLAGS = [] if os.name == "nt" else ["-O3", "-g0", "-Wno-maybe-uninitialized", "-ffp-contract=off"]
+FLAGS += ["-fno-math-errno"] if FLAGS else []  # so that square roots become vector code
 
 runpy.run_path("unicode_tables.py")["write_tables"](SOURCE / "jufa/text/unicode.npz")
 

@@ -11,12 +11,14 @@ from itertools import count
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from jufa.decode.kernels import chain as kernel
 
 FORBIDDEN: float = kernel.FORBIDDEN
 MAX_LABELS: int = kernel.MAX_LABELS
+TAME = 16
+"""Forward-backward multiplies probabilities, and stays exact with transitions up to this size."""
 Scores = NDArray[np.floating[Any]]
 Offsets = NDArray[np.int64]
 
@@ -46,10 +48,29 @@ def posterior(scores: Scores, transitions: Scores, offsets: Offsets | None = Non
     result = Posterior(np.zeros(scores.shape, np.float32), np.zeros(len(offsets) - 1))
     if len(scores):
         work = np.empty(2 * (np.diff(offsets).max() + 1) * scores.shape[1])
+        shifts = None
+        if np.abs(transitions).max(where=transitions > FORBIDDEN / 2, initial=0) > TAME:
+            scores, transitions, shifts = _levelled(scores, transitions, offsets)
         factors = np.exp(transitions, dtype=np.float64)
         scores = np.ascontiguousarray(scores, np.float32)
         kernel.add_marginals(scores, factors, offsets, work, result.marginals, result.log_z)
+        if shifts is not None:
+            result.log_z[:] += np.diff(np.append(0, shifts.cumsum())[offsets])
     return result
+
+
+def _levelled(scores: Scores, transitions: Scores, offsets: Offsets) -> tuple[Scores, ...]:
+    """The same chain, less a shift at each token, with the best move into each label scoring 0."""
+    prefixes = np.array(scores, np.float32, order="C")
+    kernel.best_paths(prefixes, transitions, offsets, np.inf, np.zeros(len(scores), np.int32))
+    reachable = prefixes > FORBIDDEN / 2
+    own = np.where(reachable, np.subtract(scores, prefixes, dtype=float), FORBIDDEN)
+    moves = np.roll(prefixes, 1, axis=0)[:, :, None] + (transitions + own[:, None, :])
+    moves[offsets[offsets < len(scores)]] = 0
+    shifts = moves.max(axis=(1, 2))
+    levelled, lasts = np.where(reachable, 0, FORBIDDEN), offsets[1:] - 1
+    levelled[lasts] = prefixes[lasts]
+    return levelled, moves - shifts[:, None, None], shifts
 
 
 def ranked_paths(scores: Scores, transitions: Scores) -> Iterator[tuple[list[int], float]]:
@@ -83,11 +104,15 @@ def ranked_paths(scores: Scores, transitions: Scores) -> Iterator[tuple[list[int
         while suffix:
             label, suffix = suffix
             path.append(label)
-        at = np.arange(len(path))
-        score = scores[at, path].sum(dtype=float) + into[at[1:], path[:-1], path[1:]].sum(
-            dtype=float
-        )
-        yield path, float(np.exp(score - log_z))
+        yield path, float(np.exp(min(path_score(scores, transitions, path) - log_z, 0)))
+
+
+def path_score(scores: Scores, transitions: Scores, path: ArrayLike) -> float:
+    """The score of one sequence's labels, in a first-order chain."""
+    at, labels = np.arange(len(scores)), np.asarray(path, int)
+    into = np.broadcast_to(transitions, (len(scores), *transitions.shape[-2:]))
+    moves = into[at[1:], labels[:-1], labels[1:]]
+    return float(scores[at, labels].sum(dtype=float) + moves.sum(dtype=float))
 
 
 def _viterbi(
@@ -110,7 +135,7 @@ def _checked(
         transitions.shape not in ((states, labels), (tokens, states, labels))
         or states not in (labels, labels**2)
         or not 0 < labels <= MAX_LABELS
-        or (offsets[0], offsets[-1]) != (0, tokens)
+        or (*offsets[:1], *offsets[-1:]) != (0, tokens)
         or (offsets[1:] < offsets[:-1]).any()
     ):
         raise ValueError("scores, transitions and offsets do not fit each other")

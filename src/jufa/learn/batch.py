@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from functools import partial
-from itertools import islice
+from itertools import islice, pairwise
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,22 +10,17 @@ from numpy.typing import NDArray
 from jufa.learn.kernels.likelihood import Likelihood, scatter
 from jufa.learn.kernels.vectors import add_scaled, dot
 from jufa.learn.lbfgs import Vector, minimise
-from jufa.learn.online import Round
-from jufa.learn.problem import Problem
+from jufa.learn.problem import Problem, Round, Table
 from jufa.learn.settings import Settings
 from jufa.parallel import ordered_map
 
-Table = NDArray[np.float32]
 CALM_ITERATIONS = 3
+DECAY = 2.5
+"""The objective's change falls roughly as this power of the iteration: hence the time left."""
 
 
 def batch_rounds(problem: Problem, settings: Settings) -> Iterator[Round]:
-    labels = len(problem.labels)
-    split = (len(problem.unigram.index) + 1) * labels
-    size = split + (len(problem.bigram.index) + 1) * labels**2
-
-    def tables(vector: Vector) -> tuple[Table, Table]:
-        return vector[:split].reshape(-1, labels), vector[split:].reshape(-1, labels**2)
+    size, tables = problem.size, problem.tables
 
     def objective(weights: Vector) -> tuple[float, Vector]:
         gradient = np.zeros(size, np.float32)
@@ -36,13 +31,15 @@ def batch_rounds(problem: Problem, settings: Settings) -> Iterator[Round]:
         return loss, gradient
 
     l1 = 1 / settings.cost if settings.penalty == "l1" else 0.0
-    previous, calm = np.inf, 0
+    values: list[float] = []
     for value, weights in islice(minimise(objective, size, l1), settings.epochs):
-        yield value, partial(tables, weights)
-        calm = calm + 1 if previous - value < settings.tolerance * previous else 0
-        if calm == CALM_ITERATIONS:
+        values.append(value)
+        changes = [1 - b / a if a > 0 else 0 for a, b in pairwise(values[-CALM_ITERATIONS - 1 :])]
+        excess = max(changes, default=1) / settings.tolerance
+        expected = min(len(values) * max(excess, 1) ** (1 / DECAY) + 1, settings.epochs)
+        yield Round(value, partial(tables, weights), int(expected))
+        if len(changes) == CALM_ITERATIONS and excess < 1:
             return
-        previous = value
 
 
 def log_loss(
@@ -52,11 +49,10 @@ def log_loss(
 
     Shards are fixed and are added up in order, so the number of threads cannot change a bit.
     """
-    shared = not problem.templates.bigram.columns
 
     def measure(shard: slice) -> tuple[float, list[tuple[NDArray[np.int32], Table]]]:
         tokens = slice(problem.offsets[shard.start], problem.offsets[shard.stop])
-        rows = problem.unigram.rows[tokens], problem.bigram.rows[slice(None) if shared else tokens]
+        rows = problem.rows(tokens)
         errors = [
             np.zeros((len(r), w.shape[1]), np.float32) for r, w in zip(rows, weights, strict=True)
         ]

@@ -9,10 +9,12 @@ from numpy.typing import NDArray
 
 from jufa.decode.chain import MAX_LABELS, viterbi
 from jufa.errors import DataError
-from jufa.features.templates import Sequences, Templates
+from jufa.features.templates import Sequences, Templates, shards
 from jufa.features.weights import Weights
 from jufa.state import State, require
 
+SHARD_TOKENS = 1 << 15
+SHARD_CELLS = 1 << 21
 _ONE_POSITION = Sequences(np.zeros((1, 0, 2), np.uint64), np.array([0, 1], np.int64))
 
 
@@ -40,9 +42,22 @@ class CRF:
         sums = self.bigram.sum(bigram_keys(self.templates, sequences))
         return sums.reshape((-1, size, size) if self.templates.bigram.columns else (size, size))
 
-    def predict(self, sequences: Sequences) -> NDArray[np.int32]:
-        """The index of each token's best label."""
-        return viterbi(self.scores(sequences), self.transitions(sequences), sequences.offsets)
+    def predict(
+        self,
+        sequences: Sequences,
+        base_scores: NDArray[np.float32] | None = None,
+        base_transitions: NDArray[np.float32] | None = None,
+    ) -> NDArray[np.int32]:
+        """The index of each token's best label, with any base scores added to the model's."""
+        path = np.zeros(len(sequences.cells), np.int32)
+        for shard in chain_shards(self.templates, len(self.labels), sequences.offsets):
+            part = sequences[shard]
+            tokens = slice(sequences.offsets[shard.start], sequences.offsets[shard.stop])
+            scores, transitions = self.scores(part), self.transitions(part)
+            scores += 0 if base_scores is None else base_scores[tokens]
+            transitions += 0 if base_transitions is None else base_transitions
+            path[tokens] = viterbi(scores, transitions, part.offsets)
+        return path
 
     def compacted(self, threshold: float) -> Self:
         """The form to store: unigram weights pruned at `threshold` and in int8."""
@@ -82,6 +97,12 @@ class CRF:
         unigram = Weights.from_state(state.part("unigram"), len(labels))
         bigram = Weights.from_state(state.part("bigram"), len(labels) ** 2)
         return cls(templates, labels, unigram, bigram)
+
+
+def chain_shards(templates: Templates, labels: int, offsets: NDArray[np.int64]) -> list[slice]:
+    """Runs of sequences whose scores stay small, even with a matrix of transitions a token."""
+    width = labels**2 if templates.bigram.columns else labels
+    return shards(offsets, min(SHARD_TOKENS, SHARD_CELLS // width))
 
 
 def bigram_keys(templates: Templates, sequences: Sequences) -> NDArray[np.uint64]:

@@ -1,16 +1,13 @@
 """The default CRF trainer: AdaGrad, a sequence at a time, with the weights of passes averaged."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 import numpy as np
 from numpy.typing import NDArray
 
 from jufa.learn.kernels.likelihood import Likelihood, Steps
-from jufa.learn.problem import Features, Problem
+from jufa.learn.problem import Features, Problem, Round
 from jufa.learn.settings import Settings
-
-Round = tuple[float, Callable[[], tuple[NDArray[np.float32], NDArray[np.float32]]]]
-"""The objective after one pass or iteration, and a way to copy out its two tables of weights."""
 
 
 def online_rounds(problem: Problem, settings: Settings) -> Iterator[Round]:
@@ -34,7 +31,7 @@ def online_rounds(problem: Problem, settings: Settings) -> Iterator[Round]:
             average *= (1 - share) / share
             average += view
             average *= share
-        yield loss, lambda: (averages[0].copy(), averages[1].copy())
+        yield Round(loss, lambda: (averages[0].copy(), averages[1].copy()), settings.epochs)
 
 
 def _steps(
@@ -45,7 +42,7 @@ def _steps(
 ) -> Steps:
     # A rare feature is hidden most often, as it is the likeliest to be missing from new text.
     hidden = 1 - (1 - settings.dropout) * features.counts / (features.counts + settings.rarity)
-    dropout = np.append(np.minimum(256 * hidden, 255), 0).astype(np.uint8)
+    dropout = np.minimum(256 * hidden, 255).astype(np.uint8)
     penalties = np.zeros(0 if settings.penalty == "none" else len(table), np.float32)
     if len(penalties):
         penalties[:-1] = 1 / (settings.cost * uses)

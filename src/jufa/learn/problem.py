@@ -2,21 +2,35 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-from jufa.decode.chain import MAX_LABELS, viterbi
+from jufa.decode.chain import MAX_LABELS
 from jufa.errors import DataError
 from jufa.features.kernels.index import KeyIndex
-from jufa.features.templates import Sequences, Templates, shards
+from jufa.features.templates import Sequences, Templates
 from jufa.features.weights import Weights
-from jufa.learn.crf import CRF, bigram_keys
+from jufa.learn.crf import CRF, bigram_keys, chain_shards
+from jufa.learn.footprint import require_room
 from jufa.parallel import ordered_map
 
-SHARD_TOKENS = 1 << 15
 UNKNOWN = -1
+COUNTING_BYTES = 80
+"""For each distinct feature: its place in an index that is doubling, or being sorted by count."""
+Table = NDArray[np.float32]
+Rows = NDArray[np.int32]
+
+
+class Round(NamedTuple):
+    """What an optimiser yields after each pass or iteration."""
+
+    objective: float
+    tables: Callable[[], tuple[Table, Table]]
+    """Gives the unigram and bigram weights, which later rounds will leave alone."""
+    expected: int
+    """How many rounds there will probably be."""
 
 
 @dataclass(frozen=True)
@@ -35,10 +49,7 @@ class Examples:
 
     def accuracy(self, crf: CRF) -> float:
         """The percentage of tokens to which `crf` gives a label that the marks allow."""
-        scores, transitions = crf.scores(self.sequences), crf.transitions(self.sequences)
-        scores += 0 if self.base_scores is None else self.base_scores
-        transitions += 0 if self.base_transitions is None else self.base_transitions
-        path = viterbi(scores, transitions, self.sequences.offsets)
+        path = crf.predict(self.sequences, self.base_scores, self.base_transitions)
         right = path == self.gold if self.allowed is None else self.allowed[range(len(path)), path]
         return 100 * float(np.mean(right))
 
@@ -53,25 +64,41 @@ class Features:
     """[tokens, templates]: the feature in each place, or `len(index)` for a dropped one."""
 
     @classmethod
-    def collect(cls, blocks: Iterable[NDArray[np.uint64]], tokens: int, min_count: int) -> Self:
-        index, at, rows = KeyIndex(), 0, np.zeros((tokens, 0), np.int32)
-        views: list[NDArray[np.int32]] = []
+    def collect(
+        cls,
+        blocks: Iterable[NDArray[np.uint64]],
+        shape: tuple[int, int],
+        min_count: int = 1,
+        unused: NDArray[np.int64] | None = None,
+    ) -> Self:
+        """`blocks` of keys make up `shape`. The features of `unused` tokens are not counted."""
+        remedy = "use fewer templates or less data"
+        require_room(4 * shape[0] * shape[1], remedy)
+        # Never zero columns, so that a kernel can always point at a row.
+        rows = np.full((shape[0], max(shape[1], 1)), 0, np.int32)
+        index, at, checked, views = KeyIndex(), 0, 0, []
         for keys in blocks:
-            if not views:
-                # Never zero columns, so that a kernel can always point at a row.
-                rows = np.zeros((tokens, max(keys.shape[1], 1)), np.int32)
-            views.append(rows[at : at + len(keys), : keys.shape[1]])
-            views[-1][:] = index.add_all(keys)
+            if len(index) + keys.size > checked:
+                checked = (len(index) + keys.size) * 5 // 4
+                require_room(COUNTING_BYTES * checked - 24 * len(index), remedy)
+            views.append(rows[at : at + len(keys), : shape[1]])
+            found = index.find_all(keys)  # much faster than adding, as its cache misses overlap
+            new = np.flatnonzero(found == len(index))
+            found.put(new, index.add_all(keys.take(new)))
+            views[-1][:] = found
             at += len(keys)
-        counts = np.zeros(len(index), np.int64)
+        keys, counts = index.keys, np.zeros(len(index), np.int64)
+        del index
         for view in views:
             np.add.at(counts, view.ravel(), 1)
+        if unused is not None:
+            np.subtract.at(counts, rows[unused], 1)
         order = np.argsort(-counts, kind="stable")[: np.count_nonzero(counts >= min_count)]
-        renumbered = np.full(len(index), len(order), np.int32)
+        renumbered = np.full(len(keys), len(order), np.int32)
         renumbered[order] = np.arange(len(order))
         for view in views:
-            view[:] = renumbered[view]
-        return cls(KeyIndex(index.keys[order]), counts[order], rows)
+            view[:] = renumbered.take(view)
+        return cls(KeyIndex(keys[order]), counts[order], rows)
 
     def table(self, width: int) -> NDArray[np.float32]:
         return np.zeros((len(self.index) + 1, width), np.float32)
@@ -108,17 +135,43 @@ class Problem:
             or np.diff(self.offsets).min() < 1
         ):
             raise ValueError("the labels do not fit the sequences")
-        self.shards = shards(self.offsets, SHARD_TOKENS)
+        self.shards = chain_shards(templates, size, self.offsets)
 
-        def collect(keys: Callable[[Sequences], NDArray[np.uint64]]) -> Features:
-            blocks = ordered_map(lambda shard: keys(sequences[shard]), self.shards, threads)
-            return Features.collect(blocks, tokens, min_count)
+        def collect(kind: Templates, unused: NDArray[np.int64] | None = None) -> Features:
+            blocks = ordered_map(lambda shard: kind.keys(sequences[shard]), self.shards, threads)
+            return Features.collect(blocks, (tokens, len(kind)), min_count, unused)
 
-        self.unigram = collect(templates.unigram.keys)
-        if templates.bigram.columns:
-            self.bigram = collect(templates.bigram.keys)
+        self.unigram = collect(templates.unigram)
+        if templates.bigram.columns:  # No label comes before a sequence's first.
+            self.bigram = collect(templates.bigram, self.offsets[:-1])
         else:
-            self.bigram = Features.collect([bigram_keys(templates, sequences)], 1, 1)
+            keys = bigram_keys(templates, sequences)
+            self.bigram = Features.collect([keys], (1, len(templates.bigram)))
+        if templates.unigram and not len(self.unigram.index):
+            raise DataError(f"no feature occurs {min_count} times; lower the threshold (-f)")
+
+    @property
+    def size(self) -> int:
+        """The length of a vector that holds both tables."""
+        labels = len(self.labels)
+        return (len(self.unigram.index) + 1) * labels + (len(self.bigram.index) + 1) * labels**2
+
+    @property
+    def scratch_bytes(self) -> int:
+        """What one thread needs for the longest sequence, and for the errors of three shards."""
+        width = len(self.labels) ** (2 if self.templates.bigram.columns else 1)
+        shard = max(self.offsets[s.stop] - self.offsets[s.start] for s in self.shards)
+        return width * (32 * self.longest + 12 * int(shard))
+
+    def tables(self, vector: NDArray[np.float32]) -> tuple[Table, Table]:
+        labels = len(self.labels)
+        unigram, bigram = np.split(vector, [(len(self.unigram.index) + 1) * labels])
+        return unigram.reshape(-1, labels), bigram.reshape(-1, labels**2)
+
+    def rows(self, tokens: slice) -> tuple[Rows, Rows]:
+        """Their unigram and bigram features. Bare transitions have one row for all tokens."""
+        own = tokens if self.templates.bigram.columns else slice(None)
+        return self.unigram.rows[tokens], self.bigram.rows[own]
 
     def model(self, unigram: NDArray[np.float32], bigram: NDArray[np.float32]) -> CRF:
         """The CRF whose tables, each with its last row of zeros, are these."""

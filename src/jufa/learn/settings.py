@@ -5,8 +5,9 @@ from typing import Any, Self
 
 from jufa.errors import UsageError
 
-OPTIMISERS = ("online", "lbfgs")
+OPTIMISERS = ("online", "lbfgs", "mira")
 PENALTIES = ("none", "l2", "l1")
+MIN_COST = 1e-6
 
 
 @dataclass(frozen=True)
@@ -30,6 +31,8 @@ class Settings:
     """The online trainer hides each feature this often,"""
     rarity: float = 0.0
     """and one seen n times a further `rarity / (rarity + n)` of the time."""
+    shrinking: int = 20
+    """MIRA passes over a sequence that has been right this many times running."""
     seed: int = 0
     threads: int = 1
 
@@ -46,8 +49,14 @@ class Settings:
         for name, choices in (("optimiser", OPTIMISERS), ("penalty", PENALTIES)):
             if getattr(self, name) not in choices:
                 raise UsageError(f"{name} must be one of {', '.join(choices)}")
-        for name in ("epochs", "min_count", "cost", "tolerance", "threads"):
+        for name in ("epochs", "min_count", "cost", "tolerance", "patience", "rate", "damping"):
             if not getattr(self, name) > 0:
                 raise UsageError(f"{name} must be above 0")
+        if self.cost < MIN_COST:
+            raise UsageError(f"cost must be at least {MIN_COST:g}")
+        if not (0 <= self.dropout < 1 and self.rarity >= 0):
+            raise UsageError("dropout must be from 0 to below 1, and rarity not negative")
+        if self.threads < 1:
+            raise UsageError("threads must be above 0")
         if self.seed < 0:
             raise UsageError("seed must not be negative")

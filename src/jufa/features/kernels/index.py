@@ -58,9 +58,11 @@ class KeyIndex:
         rows = np.empty(keys.shape, np.int32)
         source: cython.const[uint64_t][::1] = keys.ravel()
         target: int32_t[::1] = rows.ravel()
-        if source.shape[0]:
-            with cython.nogil:
-                self.find(cython.address(source[0]), source.shape[0], cython.address(target[0]))
+        i: cython.Py_ssize_t
+        with cython.nogil:
+            for i in range(0, source.shape[0], 512):  # few enough to stay in the cache
+                count: cython.Py_ssize_t = min(source.shape[0] - i, 512)
+                self.find(cython.address(source[i]), count, cython.address(target[i]))
         return rows
 
     def add_all(self, keys: np.ndarray) -> np.ndarray:

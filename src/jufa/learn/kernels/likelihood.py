@@ -171,8 +171,11 @@ class Likelihood:
                 steps.drop_out(cython.address(self.unigram_rows[at, 0]), length * features, rows)
                 self._prepare_transitions(at, length)
                 loss += self._measure(at, length, rows, errors)
-                for t in range(length):
-                    steps.take(rows + t * features, features, errors + t * labels)
+                if labels == 4:
+                    steps.take_fours(rows, length, features, errors)
+                else:
+                    for t in range(length):
+                        steps.take(rows + t * features, features, errors + t * labels)
                 for t in range(1 if self.stride else 0, length if self.stride else 1):
                     pair_steps.take(
                         cython.address(self.bigram_rows[at + t if self.stride else 0, 0]),
@@ -188,15 +191,19 @@ class Steps:
     """AdaGrad (Duchi, Hazan and Singer 2011) on one table, with dropout and a penalty."""
 
     table: cython.float[:, ::1]
-    dropout: cython.const[uint8_t][::1]
+    first_hidden: cython.const[int64_t][::1]
     penalties: cython.const[cython.float][::1]
     sparse: cython.bint
     rate: cython.float
     random: uint64_t
 
     def __init__(self, table, rate, dropout, penalties, sparse, seed):
-        """By row: `dropout` in 256ths, and each use's share of the L2 or `sparse` L1 penalty."""
-        self.table, self.rate, self.dropout = table, rate, dropout
+        """By row: `dropout` in 256ths, and each use's share of the L2 or `sparse` L1 penalty.
+
+        Dropout never falls from row to row, so each of 256 draws hides the rows from one on.
+        """
+        self.table, self.rate = table, rate
+        self.first_hidden = np.searchsorted(dropout, np.arange(256, dtype=np.uint8), "right")
         self.penalties, self.sparse, self.random = penalties, sparse, seed
 
     @cython.cfunc
@@ -211,11 +218,14 @@ class Steps:
         absent: int32_t = cython.cast(int32_t, self.table.shape[0] - 1)
         multiplier: uint64_t = 0x5851F42D4C957F2D
         random: uint64_t = self.random
+        touched: cython.volatile[cython.float] = 0
         i: cython.Py_ssize_t
         for i in range(count):
             random = random * multiplier + 1
-            kept[i] = max(rows[i], absent * (random >> 56 < self.dropout[rows[i]]))
+            kept[i] = max(rows[i], absent * (rows[i] >= self.first_hidden[random >> 56]))
         self.random = random
+        for i in range(count):  # a short loop, so that the rows' cache misses overlap
+            touched = self.table[kept[i], 0]  # noqa: F841
 
     @cython.cfunc
     @cython.nogil
@@ -242,6 +252,39 @@ class Steps:
                 found = 0
         for i in range(count if self.penalties.shape[0] else 0):
             self._shrink(rows[i])
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def take_fours(
+        self,
+        rows: cython.pointer[cython.const[int32_t]],
+        length: cython.Py_ssize_t,
+        count: cython.Py_ssize_t,
+        errors: cython.p_const_float,
+    ) -> cython.void:
+        """`take` on each token, for four labels: a row is one vector, stepped without a branch."""
+        own = cython.declare(cython.float[4])
+        row = cython.declare(cython.float[8])
+        table: cython.p_float = cython.address(self.table[0, 0])
+        rate: cython.float = self.rate
+        t: cython.Py_ssize_t
+        i: cython.Py_ssize_t
+        j: cython.Py_ssize_t
+        for t in range(length):
+            wrong: cython.bint = False
+            for j in range(4):
+                own[j] = errors[4 * t + j] * (fabsf(errors[4 * t + j]) > NEGLIGIBLE)
+                wrong |= fabsf(errors[4 * t + j]) > NEGLIGIBLE
+            for i in range(t * count, (t + wrong) * count):
+                memcpy(row, table + 8 * cython.cast(int64_t, rows[i]), 32)
+                for j in range(4):
+                    row[4 + j] += own[j] * own[j]
+                    row[j] -= rate * own[j] / sqrtf(row[4 + j])
+                memcpy(table + 8 * cython.cast(int64_t, rows[i]), row, 32)
+            for i in range(count if self.penalties.shape[0] else 0):
+                self._shrink(rows[t * count + i])
+        memset(table + 8 * (self.table.shape[0] - 1), 0, 16)
 
     @cython.cfunc
     @cython.inline
@@ -283,12 +326,25 @@ def scatter(
     gradient: cython.float[:, ::1],
 ) -> None:
     """Add each position's errors to the gradient of each of its features."""
+    width: cython.Py_ssize_t = errors.shape[1]
+    table: cython.p_float = cython.address(gradient[0, 0])
+    own = cython.declare(cython.float[4])
+    row = cython.declare(cython.float[4])
     t: cython.Py_ssize_t
     i: cython.Py_ssize_t
     j: cython.Py_ssize_t
     with cython.nogil:
         for t in range(rows.shape[0]):
-            for i in range(rows.shape[1]):
-                target: cython.p_float = cython.address(gradient[rows[t, i], 0])
-                for j in range(errors.shape[1]):
-                    target[j] += errors[t, j]
+            if width == 4:  # Copied in and out, or GCC leaves the sum scalar.
+                memcpy(own, cython.address(errors[t, 0]), 16)
+                for i in range(rows.shape[1]):
+                    target: cython.p_float = table + 4 * cython.cast(int64_t, rows[t, i])
+                    memcpy(row, target, 16)
+                    for j in range(4):
+                        row[j] += own[j]
+                    memcpy(target, row, 16)
+            else:
+                for i in range(rows.shape[1]):
+                    target = table + width * rows[t, i]
+                    for j in range(width):
+                        target[j] += errors[t, j]
