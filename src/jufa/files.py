@@ -9,7 +9,7 @@ import re
 import stat
 import sys
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from itertools import chain
 from pathlib import Path
@@ -195,6 +195,13 @@ def atomic_write(path: FilePath | None, binary: bool = False) -> Iterator[IO[Any
             text = io.TextIOWrapper(stream, line_buffering=stream.isatty(), **UTF8)
             stack.callback(text.detach)
             yield text
+
+
+def refuse_overwriting(inputs: Iterable[FilePath | None], output: FilePath | None) -> None:
+    if output and any(
+        path and os.path.realpath(path) == os.path.realpath(output) for path in inputs
+    ):
+        raise UsageError(f"{output} is an input; write to another file")
 
 
 def make_folder(path: FilePath) -> Path:

@@ -1,7 +1,6 @@
 """Training from files to a file, with the card that records it."""
 
 import hashlib
-import os
 from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from pathlib import Path
@@ -10,7 +9,7 @@ from typing import Any
 from jufa.component import Progress, Training, no_progress
 from jufa.errors import DataError, Place, UsageError
 from jufa.features.templates import Templates
-from jufa.files import FilePath, atomic_write, display_name, read_lines
+from jufa.files import FilePath, atomic_write, display_name, read_lines, refuse_overwriting
 from jufa.formats import read_sentences
 from jufa.formats.word_lists import read_word_list
 from jufa.models import Model
@@ -40,7 +39,7 @@ class Job:
 
     def run(self, output: FilePath, threads: int = 1, progress: Progress = no_progress) -> Model:
         """Train, score and save. If anything fails, a file already at `output` stays as it was."""
-        self._refuse_overwriting_data(output)
+        refuse_overwriting(self.inputs(), output)
         with atomic_write(output, binary=True) as file:  # A bad path fails before the long work.
             base = None if self.base is None else Model.load(self.base)
             corpora = [self._read(path) for path in self.files]
@@ -120,11 +119,6 @@ class Job:
                 scores[f"{name}, before"] = before
                 scores[f"{name}, change"] = {k: round(after[k] - v, 2) for k, v in before.items()}
         return scores
-
-    def _refuse_overwriting_data(self, output: FilePath) -> None:
-        for path in self.inputs():
-            if path and os.path.realpath(path) == os.path.realpath(output):
-                raise UsageError(f"{output} is an input; write the model to another file")
 
 
 def read_corpus(path: FilePath, format: str | None, encoding: str | None) -> list[Sentence]:
