@@ -87,7 +87,7 @@ class Labeller:
         return cls(root, labels, Model(SLOTS, start.templates, Weights.of(linear, FEATURE_LIMIT)))
 
     def __call__(self, words: Words, heads: Heads) -> list[str]:
-        scores = self.model.scorer(words).score_all(kernel.tree_slots(words, heads))
+        scores = self.model.score_all(words, kernel.tree_slots(words, heads))
         labels: list[str] = [self.labels[best] for best in scores.argmax(axis=1).tolist()]
         labels[heads[1:].argmin()] = self.root
         return labels

@@ -21,5 +21,4 @@ cdef class Linear:
         self, const uint64_t* keys, Py_ssize_t count, uint64_t dropout, const float* gradient,
         bint grow
     ) except -1 nogil
-    cdef void _warm(self, const uint64_t* keys, Py_ssize_t count, int32_t* scratch) noexcept nogil
     cdef int _grow(self) except -1

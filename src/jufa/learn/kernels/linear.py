@@ -71,7 +71,6 @@ class Linear:
         """The row of each key. An absent or hidden one gets the row of zeros."""
         absent: int32_t = cython.cast(int32_t, self.index.size)
         i: cython.Py_ssize_t
-        self._warm(keys, count, rows)
         self.index.find(keys, count, rows)
         if dropout:
             for i in range(count):
@@ -102,7 +101,6 @@ class Linear:
                 self._grow()
         absent: cython.Py_ssize_t = self.index.size
         grow = grow and absent * (self.outputs + 4) < BUDGET
-        self._warm(keys, count, rows)
         self.index.find(keys, count, rows)
         for i in range(count):
             if _hidden(keys[i], dropout) or (rows[i] == absent and not grow):
@@ -118,23 +116,6 @@ class Linear:
                 self._weights[row, j] += step
                 self._totals[row, j] += cython.cast(cython.float, self.clock * step)
         return 0
-
-    def _warm(self, keys, count, scratch):
-        """Fetch the buckets that `KeyIndex.find` is about to read, which pays in a large index.
-
-        A loop this short keeps many more misses in flight. Only speed depends on its mixing keys as
-        the index does, and its result is stored only so that the compiler keeps it.
-        """
-        multiplier: uint64_t = 0x9E3779B97F4A7C15
-        unused: uint64_t = 0
-        i: cython.Py_ssize_t
-        for i in range(count):
-            mixed: uint64_t = (keys[i] ^ (keys[i] >> 32)) * multiplier
-            mixed = (mixed ^ (mixed >> 29)) * multiplier
-            scratch[i] = cython.cast(int32_t, (mixed >> 32) * self.index._buckets >> 32)
-        for i in range(count):
-            unused |= self.index._entries[4 * cython.cast(cython.Py_ssize_t, scratch[i])]
-        scratch[0] = cython.cast(int32_t, unused)
 
     def _grow(self):
         rows = self.index.size * 3 // 2 + 1024
