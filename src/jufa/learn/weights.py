@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from jufa.features.kernels.index import KeyIndex
-from jufa.features.weights import dense_table, sparse_arrays
+from jufa.features.weights import dense_table, int8_scale, sparse_arrays
 from jufa.learn.kernels.linear import Linear
 from jufa.state import State, require
 
@@ -43,7 +43,7 @@ class Weights:
     @classmethod
     def quantised(cls, keys: NDArray[np.uint64], weights: NDArray[np.float32], limit: int) -> Self:
         strength = np.abs(weights).max(axis=1)
-        scale = float(strength.max(initial=0)) / 127 or 1.0
+        scale = int8_scale(strength)
         # Strong features tend to be frequent, so this order also keeps the busy rows together.
         kept = np.argsort(-strength, kind="stable")[: min(limit, (strength > scale / 2).sum())]
         return cls(keys[kept], np.rint(weights[kept] / scale).astype(np.int8), scale)

@@ -60,9 +60,8 @@ class GreedyParser(Parser):
         roots = second = None
         if variant == "root-first":
             roots = RootFinder.train(sentences, goals, reader, training)
-        first = learn(
-            [np.where(tree == 0, 0 if roots else FREE, FREE).astype(np.int32) for tree in goals]
-        )
+        known_root = 0 if roots else FREE
+        first = learn([np.where(tree == 0, known_root, FREE).astype(np.int32) for tree in goals])
         if variant == "two-phase":
             second = learn([_settled(reader(s), t) for s, t in zip(sentences, goals, strict=True)])
         return cls(reader, labeller, classifier, roots, first, second)

@@ -41,7 +41,7 @@ TEMPLATES = [
 EPOCHS = 6
 RATE = 0.15
 DROPOUT = 0.2
-FEATURE_LIMIT = 120_000
+MIN_FEATURES = 25_000
 
 
 @dataclass(frozen=True)
@@ -84,7 +84,8 @@ class Labeller:
             right = gold[gold >= 0, None] == np.arange(len(labels))
             scorer.update_all(slots, logistic_gradient(scorer.score_all(slots), right))
             linear.clock += 1
-        return cls(root, labels, Model(SLOTS, start.templates, Weights.of(linear, FEATURE_LIMIT)))
+        limit = max(MIN_FEATURES, len(start.weights.keys)) + len(sentences)
+        return cls(root, labels, Model(SLOTS, start.templates, Weights.of(linear, limit)))
 
     def __call__(self, words: Words, heads: Heads) -> list[str]:
         scores = self.model.score_all(words, kernel.tree_slots(words, heads))
