@@ -135,13 +135,15 @@ def test_learns_from_crossing_trees_and_any_labels(train):
     assert result.deprels[1:] == crossing.deprels[1:]
 
 
-def test_bad_treebanks_are_refused(train):
+def test_bad_treebanks_are_refused(train, caplog):
     broken = tree("我/R/2/a 来/V/1/b")
     broken.place = Place("trees.conllu", 7)
     with pytest.raises(DataError, match=r"trees.conllu:7: broken tree"):
         train([*treebank(), broken])
     with pytest.raises(DataError, match="no trees"):
         train([])
+    train([tree(UNSEEN), broken, Sentence.from_words([])], skip_broken=True)
+    assert "skipped 1 broken trees of 3; the first: trees.conllu:7" in caplog.text
 
 
 def test_a_treebank_that_leaves_nothing_to_choose(train):

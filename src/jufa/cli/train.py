@@ -55,6 +55,12 @@ def train(
         _flag("Parser: learn from the corpus's tags, not predicted ones.", "--gold-tags"),
     ] = None,
     beam: Annotated[int | None, _flag("Parser: hypotheses kept.")] = None,
+    runs: Annotated[int | None, _flag("Beam parser: training runs to average.")] = None,
+    classifier: Annotated[str | None, _flag("Greedy parser: maxent, svm, tree or memory.")] = None,
+    variant: Annotated[str | None, _flag("Greedy parser: plain, root-first or two-phase.")] = None,
+    skip_broken: Annotated[
+        bool | None, _flag("Parser: skip and count the broken trees.", "--skip-broken")
+    ] = None,
     features: Annotated[int | None, _flag("Parser: the most features stored.")] = None,
     encoder: Annotated[
         str | None, _flag("Transformer: a Hugging Face name, or a folder.", metavar="NAME")

@@ -19,7 +19,7 @@ from jufa.parsers.kernels.words import Words
 from jufa.parsers.model import Model
 from jufa.parsers.stack import SLOTS, TEMPLATES
 from jufa.parsers.training import check_positive, passes
-from jufa.parsers.trees import lifted
+from jufa.parsers.trees import lifted, usable
 from jufa.state import State, require
 from jufa.text import Sentence
 
@@ -49,11 +49,13 @@ class BeamParser(Parser):
         epochs: int = 7,
         runs: int = 2,
         features: int = 500_000,
+        skip_broken: bool = False,
     ) -> Self:
         """Keep `beam` hypotheses, average `runs` of `epochs` passes, store at most `features`."""
         check_positive(beam=beam, epochs=epochs, runs=runs, features=features)
         if beam > MAX_BEAM:
             raise UsageError(f"beam must be at most {MAX_BEAM}, not {beam}")
+        sentences = usable(sentences, skip_broken)
         reader, labeller, trees = cls.prepare(sentences, training, base)
         goals = [lifted(tree) for tree in trees]
         start = base.model if base else Model(SLOTS, TEMPLATES, Weights.empty(ACTIONS))

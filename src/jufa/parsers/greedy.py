@@ -22,7 +22,7 @@ from jufa.parsers.base import Parser
 from jufa.parsers.classifiers import CLASSIFIERS, Classifier, Lessons
 from jufa.parsers.kernels.words import Words
 from jufa.parsers.roots import RootFinder
-from jufa.parsers.trees import lifted
+from jufa.parsers.trees import lifted, usable
 from jufa.state import State, require
 from jufa.text import Sentence
 
@@ -46,11 +46,13 @@ class GreedyParser(Parser):
         *,
         classifier: str = "maxent",
         variant: str = "plain",
+        skip_broken: bool = False,
     ) -> Self:
         """`classifier`: maxent, svm, tree or memory. `variant`: plain, root-first or two-phase."""
         for value, known in (classifier, CLASSIFIERS), (variant, VARIANTS):
             if value not in known:
                 raise UsageError(f"unknown choice {value!r}; use one of {', '.join(known)}")
+        sentences = usable(sentences, skip_broken)
         reader, labeller, trees = cls.prepare(sentences, training)
         goals = [lifted(tree) for tree in trees]
 

@@ -38,7 +38,8 @@ TEMPLATES = [
     side hl.word d.upos, side hr.word d.upos, side hl_tags d.upos, side hr_tags d.upos h.upos,
     side dl.word h.word, side dl.word d.last, side hl=d.position hr=d.position d.upos h.upos""",
 ]
-EPOCHS = 6
+MAX_EPOCHS = 6
+ENOUGH_SENTENCES = 100_000
 RATE = 0.15
 DROPOUT = 0.2
 MIN_FEATURES = 25_000
@@ -75,7 +76,8 @@ class Labeller:
         start = base.model if base else Model(SLOTS, TEMPLATES, Weights.empty(len(labels)))
         linear = start.weights.linear(outputs=len(labels), rate=RATE)
         random = np.random.default_rng(training.seed)
-        for i in passes("labels", len(sentences), EPOCHS, training, random):
+        epochs = min(MAX_EPOCHS, 1 + ENOUGH_SENTENCES // len(sentences))
+        for i in passes("labels", len(sentences), epochs, training, random):
             gold = np.array([numbers.get(label, -1) for label in sentences[i].deprels], np.int32)
             gold[trees[i][1:] == 0] = -1
             words = reader(sentences[i])

@@ -24,7 +24,7 @@ from jufa.parsers.kernels.scorer import Scorer
 from jufa.parsers.kernels.words import Words
 from jufa.parsers.model import Model
 from jufa.parsers.training import check_positive, passes
-from jufa.parsers.trees import lifted
+from jufa.parsers.trees import lifted, usable
 from jufa.state import State
 from jufa.text import Sentence
 
@@ -58,9 +58,11 @@ class MateParser(Parser):
         *,
         epochs: int = 6,
         features: int = 900_000,
+        skip_broken: bool = False,
     ) -> Self:
         """Pass `epochs` times over the trees, and store at most `features`."""
         check_positive(epochs=epochs, features=features)
+        sentences = usable(sentences, skip_broken)
         reader, labeller, trees = cls.prepare(sentences, training)
         goals = [lifted(tree) for tree in trees]
         pruner = train_arcs(second_order.PRUNER, sentences, goals, reader, training, 2, 60_000)

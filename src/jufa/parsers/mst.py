@@ -20,6 +20,7 @@ from jufa.parsers.base import Parser
 from jufa.parsers.kernels.words import Words
 from jufa.parsers.model import Model
 from jufa.parsers.training import check_positive
+from jufa.parsers.trees import usable
 from jufa.state import State
 from jufa.text import Sentence
 
@@ -39,9 +40,11 @@ class MstParser(Parser):
         *,
         epochs: int = 6,
         features: int = 400_000,
+        skip_broken: bool = False,
     ) -> Self:
         """Pass `epochs` times over the trees, and store at most `features`."""
         check_positive(epochs=epochs, features=features)
+        sentences = usable(sentences, skip_broken)
         reader, labeller, trees = cls.prepare(sentences, training)
         model = train_arcs(TEMPLATES, sentences, trees, reader, training, epochs, features)
         return cls(reader, labeller, model)

@@ -1,5 +1,6 @@
 """The trees of a treebank, as the arrays that decoders and trainers take."""
 
+import logging
 from collections.abc import Sequence
 
 import numpy as np
@@ -7,13 +8,27 @@ import numpy as np
 from jufa.decode.trees import Heads
 from jufa.errors import DataError
 from jufa.text import Sentence
-from jufa.text.tree import check_tree
+from jufa.text.tree import check_tree, tree_fault
 
 
 def check_length(sentence: Sentence, limit: int) -> None:
     if len(sentence) > limit:
         problem = f"a sentence of {len(sentence):,} words is past this parser's limit of {limit:,}"
         raise DataError(f"{problem}; split it", sentence.place)
+
+
+def usable(sentences: Sequence[Sentence], skip_broken: bool) -> list[Sentence]:
+    """Those that have words and, with `skip_broken`, a sound tree. The skipped are counted."""
+    kept: list[Sentence] = []
+    broken: list[Sentence] = []
+    for sentence in filter(None, sentences):
+        (broken if skip_broken and tree_fault(sentence) else kept).append(sentence)
+    if broken:
+        first = DataError(str(tree_fault(broken[0])), broken[0].place)
+        logging.getLogger(__name__).warning(
+            "skipped %d broken trees of %d; the first: %s", len(broken), len(sentences), first
+        )
+    return kept
 
 
 def gold_trees(sentences: Sequence[Sentence], limit: int) -> list[Heads]:
