@@ -22,6 +22,7 @@ SETTINGS = {
     **{name: (name, {}) for name in ("beam", "greedy", "mst", "mate")},
     **{name: ("greedy", {"variant": name}) for name in ("root-first", "two-phase")},
     **{name: ("greedy", {"classifier": name}) for name in ("svm", "tree", "memory")},
+    **{name: (name, {}) for name in ("eisner-a", "eisner-b", "eisner-c", "constraint")},
     "tree in two phases": ("greedy", {"classifier": "tree", "variant": "two-phase"}),
 }
 UNSEEN = "她/PRON/3/nsubj 也/ADV/3/advmod 卖/VERB/0/root 旧/ADJ/5/amod 车/NOUN/3/obj"
@@ -51,6 +52,7 @@ def parser(train):
 def parsed(parser, sentence):
     result = bare(sentence)
     parser.annotate(result)
+    result.extras.pop("notes", None)
     return result
 
 

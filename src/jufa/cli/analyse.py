@@ -83,10 +83,21 @@ def parse(
     """Parse raw text, or CoNLL-U whose words or tags are given, and write CoNLL-U."""
     nlp = load_pipeline(model, user_words)
     nlp.parse("")  # A model without a parser fails even on empty input.
-    inputs = (item for path in files or ["-"] for item in _items(path, input_format, encoding))
+    inputs = read_inputs(files, input_format, encoding)
     docs = nlp.pipe(inputs, workers, keep=KEPT[keep], confidence=confidence)
     sentences = (sentence for doc in docs for sentence in doc.sentences)
-    if tree or format is ParseFormat.tree:
+    write_trees(sentences, ParseFormat.tree if tree else format, output)
+
+
+def read_inputs(
+    files: list[str] | None, format: str | None, encoding: str | None
+) -> Iterator[str | Sentence]:
+    """The lines of raw text, and the sentences of annotated files."""
+    return (item for path in files or ["-"] for item in _items(path, format, encoding))
+
+
+def write_trees(sentences: Iterable[Sentence], format: ParseFormat, output: str | None) -> None:
+    if format is ParseFormat.tree:
         _write((format_tree(sentence) + "\n" for sentence in sentences), output)
     else:
         _write((format_sentence(s, format, n) for n, s in enumerate(sentences, 1)), output)

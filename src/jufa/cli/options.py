@@ -32,6 +32,7 @@ InputFormat = Annotated[
 ]
 Workers = Annotated[int, Option("--workers", "-j", min=1, max=256, help="Threads to work on.")]
 Seed = Annotated[int, Option(min=0, help="The same seed gives the same result.")]
+SkipBroken = Annotated[bool, Option("--skip-broken", help="Skip and count the broken trees.")]
 Json = Annotated[bool, Option("--json", help="Report in JSON.")]
 
 

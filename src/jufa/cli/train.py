@@ -62,6 +62,10 @@ def train(
         bool | None, _flag("Parser: skip and count the broken trees.", "--skip-broken")
     ] = None,
     features: Annotated[int | None, _flag("Parser: the most features stored.")] = None,
+    rules: Annotated[
+        str | None,
+        _flag("Constraint parser: a file of rules, or 'ud-chinese'; induced if not given."),
+    ] = None,
     encoder: Annotated[
         str | None, _flag("Transformer: a Hugging Face name, or a folder.", metavar="NAME")
     ] = None,

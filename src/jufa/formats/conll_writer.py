@@ -39,7 +39,7 @@ def format_conllu(sentence: Sentence, number: int) -> str:
     kept: ConllLines | None = sentence.extras.get("conll")
     rows, word_rows = _kept_rows(sentence)
     if kept and rows and kept.format == "conllu":
-        return kept.comments + _join(_update(sentence, rows, word_rows))
+        return _with_notes(kept.comments, sentence) + _join(_update(sentence, rows, word_rows))
 
     text, forms, miscs = _surface(sentence)
     if sentence.confidence:
@@ -53,7 +53,8 @@ def format_conllu(sentence: Sentence, number: int) -> str:
             count(1), forms, lemmas, miscs, *columns
         )
     ]
-    return f"# sent_id = {number}\n# text = {text}\n{''.join(lines)}\n"
+    comments = _with_notes(f"# sent_id = {number}\n# text = {text}\n", sentence)
+    return f"{comments}{''.join(lines)}\n"
 
 
 def format_conllx(sentence: Sentence, number: int) -> str:
@@ -72,6 +73,13 @@ def format_conllx(sentence: Sentence, number: int) -> str:
         arc = _cell(token.head), _cell(token.deprel)
         rows.append([str(token.id), _form(token.text), lemma, coarse, fine, feats, *arc, "_", "_"])
     return _join(rows)
+
+
+def _with_notes(comments: str, sentence: Sentence) -> str:
+    """What a component said of the sentence takes the place of older comments on the same."""
+    for key, value in sentence.extras.get("notes", {}).items():
+        comments = re.sub(f"(?m)^# {key} = .*\n", "", comments) + f"# {key} = {value}\n"
+    return comments
 
 
 def _cell(value: str | int | None) -> str:

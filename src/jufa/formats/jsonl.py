@@ -34,6 +34,7 @@ def format_jsonl(sentence: Sentence, number: int) -> str:
         for token, value in zip(tokens, values, strict=True):
             token.setdefault("confidence", {})[_CONFIDENCE_KEYS[column]] = round(float(value), 4)
     fields = {"text": sentence.text, "offset": offset, **sentence.extras.get("json", {})}
+    fields |= sentence.extras.get("notes", {})
     line = json.dumps({**fields, "tokens": tokens}, ensure_ascii=False)
     for character in _LINE_BREAKS:
         line = line.replace(character, f"\\u{ord(character):04x}")

@@ -26,7 +26,7 @@ def format_tree(sentence: Sentence) -> str:
             waiting.append((dependent, indent + fork, indent + below))
 
     widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
-    lines = []
+    lines = [f"# {key} = {value}\n" for key, value in sentence.extras.get("notes", {}).items()]
     for number, *cells in rows:
         padded = [c + " " * (w - cell_len(c)) for c, w in zip(cells, widths[1:], strict=True)]
         lines.append("  ".join([number.rjust(widths[0]), *filter(None, padded)]).rstrip() + "\n")

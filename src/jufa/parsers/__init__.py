@@ -5,4 +5,8 @@ ALGORITHMS: dict[str, str] = {
     "greedy": "jufa.parsers.greedy:GreedyParser",
     "mst": "jufa.parsers.mst:MstParser",
     "mate": "jufa.parsers.mate:MateParser",
+    "eisner-a": "jufa.parsers.generative:EisnerA",
+    "eisner-b": "jufa.parsers.generative:EisnerB",
+    "eisner-c": "jufa.parsers.generative:EisnerC",
+    "constraint": "jufa.parsers.constraints.parser:ConstraintParser",
 }

@@ -54,10 +54,16 @@ class Parser(Annotator):
         if not sentence.words:
             return
         words, fixed = self.read(sentence)
-        heads = self.attach(sentence, words, fixed)
+        self.finish(sentence, words, fixed, self.attach(sentence, words, fixed), confidence)
+
+    def finish(
+        self, sentence: Sentence, words: Words, fixed: Heads | None, heads: Heads, confidence: bool
+    ) -> None:
+        """Write the tree that a search found, with the fixed heads in it and its labels."""
         if fixed is not None:
             heads = impose(heads, fixed)
         sentence.heads = heads[1:].tolist()
+        sentence.extras.pop("notes", None)
         kept = sentence.fixed_cells("deprels")
         labels = self.labeller(words, heads)
         sentence.deprels = [kept.get(i) or label for i, label in enumerate(labels)]

@@ -70,7 +70,7 @@ class Job:
     def inputs(self) -> list[FilePath | None]:
         """The files that the model must not replace."""
         named = self.dev, self.general_dev, self.templates, self.options.get("checkpoint")
-        return [*self.files, *self.lexicons, *named]
+        return [*self.files, *self.lexicons, *named, self.options.get("rules")]
 
     def examples(
         self, gold: list[Sentence], training: Training
@@ -103,6 +103,8 @@ class Job:
             "lexicons": [Path(path).name for path in self.lexicons],
         }
         options = {k: v for k, v in self.options.items() if k != "checkpoint"}
+        if "rules" in options:
+            options["rules"] = Path(options["rules"]).name
         if "encoder" in options and Path(options["encoder"]).is_dir():
             options["encoder"] = Path(options["encoder"]).name
         return {k: v for k, v in recipe.items() if v} | options | {"seed": self.seed}

@@ -34,7 +34,7 @@ class Sentence:
     """The 0-based cells of each column that no component may change."""
     confidence: dict[Column, list[float]] = field(default_factory=dict)
     extras: dict[str, Any] = field(default_factory=dict)
-    """What a file held that jufa does not predict (comments, lemmas), kept for its writer."""
+    """For writers: what a file held that jufa does not predict, and a parser's "notes"."""
     place: Place | None = field(default=None, compare=False)
 
     def __post_init__(self) -> None:
