@@ -2,7 +2,7 @@
 
 from pkgutil import resolve_name
 
-from jufa import neural, parsers, segmenters, taggers
+from jufa import joint, neural, parsers, segmenters, taggers
 from jufa.component import Component
 from jufa.errors import UsageError
 
@@ -10,7 +10,8 @@ TASKS: dict[str, dict[str, str]] = {
     "segmenter": segmenters.ALGORITHMS,
     "tagger": taggers.ALGORITHMS,
     "parser": parsers.ALGORITHMS,
-    "pipeline": neural.ALGORITHMS,  # algorithms that fill the columns of several tasks at once
+    # Each of these fills the columns of several tasks at once.
+    "pipeline": neural.ALGORITHMS | joint.ALGORITHMS,
 }
 
 

@@ -88,7 +88,9 @@ def _plan(
     """The class to train for each stage."""
     inherited = {part.task: part.algorithm for part in base.parts} if base else {}
     if base and ("pipeline" in inherited or algorithm in TASKS["pipeline"]):
-        raise UsageError("a transformer cannot be continued or mixed in; train without --from")
+        raise UsageError(
+            "a transformer or joint model cannot be continued or mixed in; drop --from"
+        )
     if task != "pipeline":
         plan = {task: find_algorithm(task, algorithm or inherited.get(task))}
         tagged = any(sentence.has(column) for sentence in sentences for column in TAGS)

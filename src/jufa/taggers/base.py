@@ -45,7 +45,11 @@ class Tagger(Annotator):
         else:
             self.labels.fill(sentence, self.best(sentence.words))
         if confidence:
-            self.labels.fill_confidence(sentence, posterior(*self._constrained(sentence)).marginals)
+            self.labels.fill_confidence(sentence, self.label_probabilities(sentence))
+
+    def label_probabilities(self, sentence: Sentence) -> NDArray[np.float32]:
+        """[words, labels], given the tags that are fixed."""
+        return posterior(*self._constrained(sentence)).marginals
 
     def ranked_tags(self, sentence: Sentence) -> Iterator[tuple[Sentence, float]]:
         """Copies of the sentence under every tagging, with its probability, best first."""
