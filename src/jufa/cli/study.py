@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Option, Typer
 
 from jufa.cli.display import note, print_json, print_table, progress_bars
-from jufa.cli.options import Encoding, InputFormat, Json, Seed
+from jufa.cli.options import Encoding, InputFormat, Json, Seed, SkipBroken
 
 if TYPE_CHECKING:
     from jufa.study import Report
@@ -82,3 +82,44 @@ def templates(
             progress=progress,
         )
     publish(report, output, json)
+
+
+@app.command()
+def parsers(
+    files: Annotated[list[str], Argument(metavar="FILE...", help="Training treebanks.")],
+    test: Annotated[
+        str | None, Option(metavar="FILE", help="Score on this; by default on the last tenth.")
+    ] = None,
+    output: Folder = "parser-study",
+    names: Annotated[
+        list[str] | None, Option("--parser", metavar="NAME", help="Only this; may be repeated.")
+    ] = None,
+    size: Annotated[
+        int | None, Option(min=1, help="Train on only the first so many trees.")
+    ] = None,
+    skip_broken: SkipBroken = False,
+    workers: Workers = 1,
+    seed: Seed = 0,
+    input_format: InputFormat = None,
+    encoding: Encoding = None,
+    json: Json = False,
+) -> None:
+    """Train and score every kind of parser on one treebank, and plot accuracy against speed."""
+    from jufa.pipeline.job import read_corpus
+    from jufa.study.parsers import study_parsers
+
+    with progress_bars() as progress:
+        report = study_parsers(
+            [sentence for path in files for sentence in read_corpus(path, input_format, encoding)],
+            None if test is None else read_corpus(test, input_format, encoding),
+            output,
+            parsers=names or (),
+            size=size,
+            skip_broken=skip_broken,
+            seed=seed,
+            workers=workers,
+            progress=progress,
+        )
+    publish(report, output, json)
+    for omission in report.notes[2:]:
+        note(omission)

@@ -26,6 +26,8 @@ class Plot:
     log_x: bool = False
     rows: Sequence[Row] | None = None
     """What to draw, if not the report's own table."""
+    names: str | None = None
+    """A column to write beside each point."""
 
     def svg(self, table: Sequence[Row]) -> bytes:
         from matplotlib import rc_context
@@ -51,11 +53,17 @@ class Plot:
             )
             for number, points in enumerate(series.values())
         ]
+        for row in rows if self.names else ():
+            point = row[self.x], row[self.y]
+            axes.annotate(
+                row[str(self.names)], point, (4, 4), textcoords="offset points", fontsize=8
+            )
         axes.set(title=self.title, xlabel=self.x, ylabel=self.y)
         axes.grid(alpha=0.3)
         if self.log_x:
             axes.set_xscale("log")
-            axes.set_xticks(sorted({row[self.x] for row in rows}))
+            if not self.names:  # Named points lie anywhere, and their ticks would collide.
+                axes.set_xticks(sorted({row[self.x] for row in rows}))
             axes.xaxis.set_major_formatter("{x:,.10g}")
             axes.minorticks_off()
         if any(isinstance(row[self.x], str) for row in rows):
