@@ -7,7 +7,7 @@ with the total last; without it the scores are one sequence. `transitions` is [l
 
 import heapq
 from collections.abc import Iterator
-from itertools import count
+from itertools import count, pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -44,7 +44,7 @@ def posterior(scores: Scores, transitions: Scores, offsets: Offsets | None = Non
     """The probability of each label at each token, and the log partition of each sequence."""
     transitions, offsets = _checked(scores, transitions, offsets)
     if transitions.shape[1] != transitions.shape[2]:
-        raise ValueError("marginals need a first-order chain")
+        return _second_order_posterior(scores, transitions, offsets)
     result = Posterior(np.zeros(scores.shape, np.float32), np.zeros(len(offsets) - 1))
     if len(scores):
         work = np.empty(2 * (np.diff(offsets).max() + 1) * scores.shape[1])
@@ -57,6 +57,30 @@ def posterior(scores: Scores, transitions: Scores, offsets: Offsets | None = Non
         if shifts is not None:
             result.log_z[:] += np.diff(np.append(0, shifts.cumsum())[offsets])
     return result
+
+
+def _second_order_posterior(scores: Scores, transitions: Scores, offsets: Offsets) -> Posterior:
+    """Plain forward-backward over pairs of labels, rescaled at each token."""
+    labels = transitions.shape[-1]
+    factors = np.exp(transitions, dtype=float).reshape(-1, labels, labels, labels)
+    factors = np.broadcast_to(factors, (len(scores), labels, labels, labels))
+    peaks = scores.max(axis=1, keepdims=True).astype(float)
+    own = np.exp(scores - peaks).reshape(-1, labels, labels)
+    alphas, result = own.copy(), np.zeros((len(scores), labels), np.float32)
+    log_z = np.zeros(len(offsets) - 1)
+    for sequence, (first, last) in enumerate(pairwise(offsets)):
+        for t in range(first, last):
+            if t > first:
+                alphas[t] *= np.einsum("ab,abc->bc", alphas[t - 1], factors[t])
+            total = alphas[t].sum()
+            alphas[t] /= total
+            own[t] /= total
+            log_z[sequence] += np.log(total) + peaks[t, 0]
+        beta = np.ones((labels, labels))
+        for t in reversed(range(first, last)):
+            result[t] = (alphas[t] * beta).sum(axis=0)
+            beta = np.einsum("abc,bc->ab", factors[t], own[t] * beta)
+    return Posterior(result, log_z)
 
 
 def _levelled(scores: Scores, transitions: Scores, offsets: Offsets) -> tuple[Scores, ...]:
@@ -85,33 +109,39 @@ def ranked_paths(scores: Scores, transitions: Scores) -> Iterator[tuple[list[int
     _viterbi(prefixes, transitions, None, np.inf)
     log_z = posterior(scores, transitions).log_z[0]
     into = np.broadcast_to(transitions, (len(scores), *transitions.shape[-2:]))
+    labels = transitions.shape[-1]
+    histories = scores.shape[1] // labels
     newest_first = count(0, -1)  # among equals, go deeper
     queue: list[tuple[float, int, int, tuple[int, Any]]] = []
 
-    def extend(regret: float, position: int, options: Scores, suffix: Any) -> None:
-        for label in np.flatnonzero(options > FORBIDDEN / 2).tolist():
-            worse = regret + float(options.max() - options[label])
-            heapq.heappush(queue, (worse, next(newest_first), position, (label, suffix)))
+    def extend(regret: float, position: int, states: range, options: Scores, suffix: Any) -> None:
+        allowed = np.flatnonzero(options > FORBIDDEN / 2)
+        regrets = regret + (options.max() - options[allowed]).astype(float)
+        for option, worse in zip(allowed.tolist(), regrets.tolist(), strict=True):
+            heapq.heappush(queue, (worse, next(newest_first), position, (states[option], suffix)))
 
-    extend(0.0, len(scores) - 1, prefixes[-1], None)
+    extend(0.0, len(scores) - 1, range(scores.shape[1]), prefixes[-1], None)
     while queue:
         regret, _, position, suffix = heapq.heappop(queue)
         if position:
-            options = prefixes[position - 1] + into[position, :, suffix[0]]
-            extend(regret, position - 1, options, suffix)
+            history, label = divmod(suffix[0], labels)
+            before = slice(history, None, histories)
+            options = prefixes[position - 1, before] + into[position, before, label]
+            extend(regret, position - 1, range(scores.shape[1])[before], options, suffix)
             continue
         path = []
         while suffix:
-            label, suffix = suffix
-            path.append(label)
-        yield path, float(np.exp(min(path_score(scores, transitions, path) - log_z, 0)))
+            state, suffix = suffix
+            path.append(state)
+        probability = float(np.exp(min(path_score(scores, transitions, path) - log_z, 0)))
+        yield [state % labels for state in path], probability
 
 
 def path_score(scores: Scores, transitions: Scores, path: ArrayLike) -> float:
-    """The score of one sequence's labels, in a first-order chain."""
+    """The score of one sequence's states, which in a first-order chain are its labels."""
     at, labels = np.arange(len(scores)), np.asarray(path, int)
     into = np.broadcast_to(transitions, (len(scores), *transitions.shape[-2:]))
-    moves = into[at[1:], labels[:-1], labels[1:]]
+    moves = into[at[1:], labels[:-1], labels[1:] % transitions.shape[-1]]
     return float(scores[at, labels].sum(dtype=float) + moves.sum(dtype=float))
 
 

@@ -2,7 +2,7 @@
 
 from abc import abstractmethod
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import islice, pairwise
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,6 +13,7 @@ from jufa.taggers.labels import TAG_COLUMNS, Labels
 from jufa.text import Column, Sentence
 
 Chain = tuple[NDArray[np.float32], NDArray[np.float32]]
+PATHS_EACH = 50
 
 
 class Tagger(Annotator):
@@ -57,6 +58,34 @@ class Tagger(Annotator):
             self.labels.fill(tagged := sentence.copy(), path)
             yield tagged, probability
 
+    def best_tags(
+        self, sentence: Sentence, column: Column, n: int
+    ) -> list[tuple[list[str], float]]:
+        """The `n` likeliest ways to fill one column, each with its exact probability.
+
+        Where labels also give another column, the ways are those among the best paths of labels.
+        """
+        ranked = ((tuple(s.column(column)), p) for s, p in self.ranked_tags(sentence))
+        if len(self.fills) == 1:
+            return [(list(tags), probability) for tags, probability in islice(ranked, n)]
+        found: dict[tuple[str, ...], float] = {}
+        chain = self._constrained(sentence)
+        log_z = posterior(*chain).log_z[0]
+        for tags, _ in islice(ranked, PATHS_EACH * n):
+            if tags not in found:
+                (tagged := sentence.copy()).fill(column, list(tags))
+                tagged.fix_known(column)
+                share = posterior(*self._masked(chain, tagged)).log_z[0] - log_z
+                found[tags] = float(np.exp(min(share, 0)))
+            if len(found) > 2 * n:
+                break
+        best = sorted(found.items(), key=lambda item: -item[1])[:n]
+        return [(list(tags), probability) for tags, probability in best]
+
     def _constrained(self, sentence: Sentence) -> Chain:
-        scores, transitions = self.chain(sentence.words)
-        return scores + self.labels.mask(sentence), transitions
+        return self._masked(self.chain(sentence.words), sentence)
+
+    def _masked(self, chain: Chain, sentence: Sentence) -> Chain:
+        scores, transitions = chain
+        histories = scores.shape[1] // transitions.shape[-1]
+        return scores + np.tile(self.labels.mask(sentence), histories), transitions
