@@ -7,7 +7,7 @@ import sys
 import typer
 
 import jufa
-from jufa.cli import analyse, constraints, crf, distill, eval, info, study, train
+from jufa.cli import analyse, constraints, crf, discover, distill, eval, explain, info, study, train
 from jufa.errors import JufaError, UsageError
 
 app = typer.Typer(
@@ -19,6 +19,8 @@ app = typer.Typer(
 for command in (analyse.cut, analyse.tag, analyse.parse, train.train, info.info):
     app.command()(command)
 app.command(cls=distill.ManyFiles)(distill.distill)
+app.command()(explain.explain)
+app.command()(discover.discover)
 app.command("eval")(eval.score)
 app.add_typer(constraints.app, name="constraints")
 app.add_typer(crf.app, name="crf")

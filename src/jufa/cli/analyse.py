@@ -7,6 +7,7 @@ from typing import Annotated
 from typer import Option
 
 from jufa.cli.options import Encoding, Inputs, ModelPath, Output, UserWords, Workers, load_pipeline
+from jufa.cli.probabilities import Confidence, JsonLines, Nbest, detailed_lines
 from jufa.files import atomic_write, display_name, read_blocks
 from jufa.formats import format_sentence, format_tree, sentences_from_blocks, starts_as_conll
 from jufa.formats.spaced import join_words
@@ -39,10 +40,14 @@ def cut(
     user_words: UserWords = None,
     encoding: Encoding = None,
     workers: Workers = 1,
+    confidence: Confidence = False,
+    nbest: Nbest = None,
+    json: JsonLines = False,
 ) -> None:
     """Split text into words: one line out for each line in, with spaces between the words."""
     nlp = load_pipeline(model, user_words)
-    _write(ordered_map(nlp.cut_lines, _blocks(files, encoding), workers), output)
+    detailed = detailed_lines(nlp, False, confidence, nbest, json)
+    _write(ordered_map(detailed or nlp.cut_lines, _blocks(files, encoding), workers), output)
 
 
 def tag(
@@ -52,6 +57,9 @@ def tag(
     user_words: UserWords = None,
     encoding: Encoding = None,
     workers: Workers = 1,
+    confidence: Confidence = False,
+    nbest: Nbest = None,
+    json: JsonLines = False,
 ) -> None:
     """Split text into words and tag them: one line of word/TAG for each line in."""
     nlp = load_pipeline(model, user_words)
@@ -61,7 +69,8 @@ def tag(
         tagged = (map("/".join, nlp.tag(line)) for line in block[:-1].split("\n"))
         return "".join(join_words(list(line)) + "\n" for line in tagged)
 
-    _write(ordered_map(tag_lines, _blocks(files, encoding), workers), output)
+    detailed = detailed_lines(nlp, True, confidence, nbest, json)
+    _write(ordered_map(detailed or tag_lines, _blocks(files, encoding), workers), output)
 
 
 def parse(
@@ -75,7 +84,7 @@ def parse(
         Option(metavar="NAME", help="text, or a corpus format. Text and CoNLL are told apart."),
     ] = None,
     keep: Annotated[Keep, Option(help="How much of annotated input to keep.")] = Keep.tags,
-    confidence: Annotated[bool, Option("--confidence", help="Add probabilities.")] = False,
+    confidence: Confidence = False,
     user_words: UserWords = None,
     encoding: Encoding = None,
     workers: Workers = 1,

@@ -5,8 +5,9 @@ from typing import Annotated, Any
 
 from typer import Argument, Context, Option
 
-from jufa.cli.display import print_json, print_rows, progress_bars
+from jufa.cli.display import note, print_json, print_rows, progress_bars
 from jufa.cli.options import Encoding, InputFormat, Json, Seed
+from jufa.errors import UsageError
 
 
 class Task(StrEnum):
@@ -23,8 +24,10 @@ def _flag(help: str, *names: str, **more: Any) -> Any:
 def train(
     context: Context,
     task: Annotated[Task, Argument(metavar="segmenter|tagger|parser|pipeline")],
-    files: Annotated[list[str], Argument(metavar="FILE...", help="Annotated corpora.")],
     output: Annotated[str, Option("--output", "-o", metavar="MODEL", help="The model to write.")],
+    files: Annotated[
+        list[str] | None, Argument(metavar="[FILE...]", help="Annotated corpora.")
+    ] = None,
     dev: Annotated[str | None, _flag("Held-out data, to stop early and report on.")] = None,
     algorithm: Annotated[str | None, _flag("The algorithm's name.", metavar="NAME")] = None,
     base: Annotated[
@@ -32,6 +35,19 @@ def train(
     ] = None,
     general_dev: Annotated[
         str | None, _flag("With --from: data from outside the domain, to report the loss on.")
+    ] = None,
+    estimate: Annotated[
+        bool, Option(help="With --from and no --dev: measure the gain by a second, trial run.")
+    ] = True,
+    partial: Annotated[
+        list[str] | None, _flag("Segmenter: raw text with some [[words]] marked.", metavar="FILE")
+    ] = None,
+    words: Annotated[
+        list[str] | None, _flag("Segmenter: a list of words to learn.", metavar="FILE")
+    ] = None,
+    raw: Annotated[
+        list[str] | None,
+        _flag("Segmenter: raw text, to learn --words in or to discover words in.", metavar="FILE"),
     ] = None,
     lexicon: Annotated[list[str] | None, _flag("A word list to draw features from.")] = None,
     templates: Annotated[str | None, _flag("A CRF++ template file, or a named set.")] = None,
@@ -80,16 +96,22 @@ def train(
     """Train a model on annotated files. A parser comes with the tagger that it needs."""
     from jufa.pipeline.job import Job
 
+    if not (files or partial or words or raw):
+        raise UsageError("give an annotated corpus to learn from")
     names = [parameter.name for parameter in context.command.params]
     values = {name: context.params[name] for name in names[names.index("epochs") :] if name}
     job = Job(
         task.value,
-        files,
+        files or (),
         dev=dev,
         general_dev=general_dev,
         algorithm=algorithm,
         base=base,
         lexicons=lexicon or (),
+        partial=partial or (),
+        word_lists=words or (),
+        raw_text=raw or (),
+        estimate=estimate,
         templates=templates,
         format=input_format,
         encoding=encoding,
@@ -97,8 +119,13 @@ def train(
         options={name: value for name, value in values.items() if value is not None},
     )
     with progress_bars() as progress:
-        scores = job.run(output, threads, progress).card["scores"]
+        card = job.run(output, threads, progress).card
+    if "warning" in card:
+        note(card["warning"])
+    scores = card["scores"]
     if json:
         print_json(scores)
     elif scores:
         print_rows("", scores)
+    elif base and estimate:
+        note("there is too little annotation to measure the gain; give some to --dev")

@@ -7,11 +7,10 @@ from typing import Any
 
 from jufa.component import Training
 from jufa.distill.labelling import label
-from jufa.errors import DataError, Place, UsageError
-from jufa.files import FilePath, display_name, read_lines
-from jufa.formats import starts_as_conll
+from jufa.errors import DataError, UsageError
+from jufa.files import FilePath, display_name
 from jufa.models import Model
-from jufa.pipeline.job import Job, describe_corpus
+from jufa.pipeline.job import Job, describe_corpus, read_raw
 from jufa.pipeline.pipeline import Pipeline
 from jufa.segmenters.dictionary import UserWords
 from jufa.text import Column, Sentence
@@ -50,7 +49,9 @@ class Distillation(Job):
         if "heads" in TAUGHT[self.task]:
             for sentence in gold:  # before any long work
                 check_tree(sentence)
-        lines = [line for path in self.raw for line in self._raw_lines(path)]
+        lines = [
+            line for path in self.raw for line in read_raw(path, self.encoding, "give it to --gold")
+        ]
         nlp = Pipeline(teacher, self.user_words)
         labelled = label(nlp, lines, self.cache, training.threads, training.progress)
         kept = [sentence for sentence, confidence in labelled if confidence >= self.min_confidence]
@@ -67,12 +68,3 @@ class Distillation(Job):
         }
         note = "Its training data is wholly or partly model-labelled."
         return gold * self.gold_weight + kept, {"note": note, "distillation": about}
-
-    def _raw_lines(self, path: FilePath) -> list[str]:
-        lines = list(read_lines(path, self.encoding))
-        place = Place(display_name(path), 1)
-        if not any(map(str.strip, lines)):
-            raise DataError("holds no text; give raw text to label", place)
-        if starts_as_conll(lines)[0]:
-            raise DataError("is a treebank, not raw text; give it to --gold", place)
-        return lines

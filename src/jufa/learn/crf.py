@@ -1,6 +1,5 @@
 """A trained linear-chain conditional random field (Lafferty, McCallum and Pereira 2001)."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Self
 
@@ -62,17 +61,6 @@ class CRF:
     def compacted(self, threshold: float) -> Self:
         """The form to store: unigram weights pruned at `threshold` and in int8."""
         return replace(self, unigram=self.unigram.compacted(threshold))
-
-    def with_labels(self, labels: Sequence[str]) -> Self:
-        """The same model with more labels after its own, all with zero weights."""
-        size, more = len(self.labels), len(labels) - len(self.labels)
-        pairs = np.pad(self.bigram.values.reshape(-1, size, size), ((0, 0), (0, more), (0, more)))
-        return replace(
-            self,
-            labels=tuple(labels),
-            unigram=replace(self.unigram, values=np.pad(self.unigram.values, ((0, 0), (0, more)))),
-            bigram=replace(self.bigram, values=pairs.reshape(len(pairs), -1)),
-        )
 
     def __add__(self, other: "CRF") -> Self:
         """The sum of two models with the same templates and labels."""

@@ -50,6 +50,7 @@ def train_crf(
     progress(0, settings.epochs)
     optimiser, size = OPTIMISERS[settings.optimiser], len(labels)
     problem = Problem(templates, labels, examples, settings.min_count, settings.threads)
+    del examples  # frees their cells, if the caller kept no reference
     require_room_for_weights(
         [(problem.unigram.counts, size), (problem.bigram.counts, size**2)],
         problem.scratch_bytes * (settings.threads if settings.optimiser == "lbfgs" else 1),

@@ -2,7 +2,8 @@
 
 import hashlib
 from collections.abc import Sequence
-from dataclasses import KW_ONLY, dataclass, field
+from dataclasses import KW_ONLY, dataclass, field, replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -10,14 +11,21 @@ from jufa.component import Progress, Training, no_progress
 from jufa.errors import DataError, Place, UsageError
 from jufa.features.templates import Templates
 from jufa.files import FilePath, atomic_write, display_name, read_lines, refuse_overwriting
-from jufa.formats import read_sentences
-from jufa.formats.word_lists import read_word_list
+from jufa.formats import read_sentences, starts_as_conll
+from jufa.formats.partial import read_partial
+from jufa.formats.word_lists import Entry, read_word_list
 from jufa.models import Model
-from jufa.pipeline.pipeline import Pipeline
+from jufa.pipeline.pipeline import TAGS, Pipeline
 from jufa.pipeline.scoring import GivenLevel, headline_scores
 from jufa.pipeline.training import train
 from jufa.segmenters.template_sets import NAMED_SETS, named_templates
+from jufa.taggers.base import Tagger
+from jufa.taggers.continuing import in_own_column
 from jufa.text import Sentence
+
+HELD_OUT = 5
+"""A trial run holds out one sentence in this many."""
+MIN_HELD_WORDS = 100
 
 
 @dataclass(frozen=True)
@@ -31,6 +39,11 @@ class Job:
     algorithm: str | None = None
     base: FilePath | None = None
     lexicons: Sequence[FilePath] = ()
+    partial: Sequence[FilePath] = ()
+    word_lists: Sequence[FilePath] = ()
+    raw_text: Sequence[FilePath] = ()
+    estimate: bool = False
+    """With `base` and no `dev`, measure the gain by a trial run that holds some sentences out."""
     templates: str | None = None
     format: str | None = None
     encoding: str | None = None
@@ -41,6 +54,8 @@ class Job:
         """Train, score and save. If anything fails, a file already at `output` stays as it was."""
         refuse_overwriting(self.inputs(), output)
         with atomic_write(output, binary=True) as file:  # A bad path fails before the long work.
+            if self.general_dev and self.base is None:
+                raise UsageError("--general-dev measures what --from loses; give both, or --dev")
             base = None if self.base is None else Model.load(self.base)
             corpora = [self._read(path) for path in self.files]
             held_out = {"dev": self.dev, "general dev": self.general_dev}
@@ -48,20 +63,23 @@ class Job:
             options = self._file_options(output) | self.options
             training = Training(gold.get("dev", ()), self.seed, threads, progress)
             sentences, about = self.examples([s for corpus in corpora for s in corpus], training)
-            model = train(
-                self.task,
-                sentences,
-                training,
-                algorithm=self.algorithm,
-                base=base,
-                **options,
-            )
+            options |= {"algorithm": self.algorithm, "base": base}
+            model = train(self.task, sentences, training, **options)
+            scores = self._scores(model, base, gold)
+            if base and self.estimate and self.dev is None:
+                rest, held = _trial_split(corpora)
+                if held:
+                    labelled = replace(training, progress=lambda s, *n: progress(f"trial: {s}", *n))
+                    trial = train(self.task, rest, labelled, **options)
+                    scores = self._scores(trial, base, {"held out": held}) | scores
             model.card = {
                 "recipe": self._recipe(),
                 "data": list(map(describe_corpus, self.files, corpora)),
-                "scores": self._scores(model, base, gold),
+                "scores": scores,
                 **about,
             } | ({"continues": base.card} if base else {})
+            if base and base.fills("heads") and not model.fills("heads"):
+                model.card["warning"] = "the parser was left out, as it cannot read the new tags"
             file.write(model.to_bytes())
         if "checkpoint" in options and "checkpoint" not in self.options:
             options["checkpoint"].unlink(missing_ok=True)
@@ -70,7 +88,8 @@ class Job:
     def inputs(self) -> list[FilePath | None]:
         """The files that the model must not replace."""
         named = self.dev, self.general_dev, self.templates, self.options.get("checkpoint")
-        return [*self.files, *self.lexicons, *named, self.options.get("rules")]
+        more = *self.lexicons, *self.partial, *self.word_lists, *self.raw_text
+        return [*self.files, *more, *named, self.options.get("rules")]
 
     def examples(
         self, gold: list[Sentence], training: Training
@@ -81,12 +100,24 @@ class Job:
     def _read(self, path: FilePath) -> list[Sentence]:
         return read_corpus(path, self.format, self.encoding)
 
+    def _entries(self, path: FilePath) -> list[Entry]:
+        if entries := list(read_word_list(path)):
+            return entries
+        raise DataError("holds no words; write one a line", Place(display_name(path), 1))
+
     def _file_options(self, output: FilePath) -> dict[str, Any]:
         options: dict[str, Any] = {}
         if self.algorithm == "transformer":
             options["checkpoint"] = Path(f"{output}.checkpoint")
         if self.lexicons:
-            options["lexicons"] = [list(read_word_list(path)) for path in self.lexicons]
+            options["lexicons"] = list(map(self._entries, self.lexicons))
+        for name, paths, read in (
+            ("partial", self.partial, partial(read_partial, encoding=self.encoding)),
+            ("words", self.word_lists, self._entries),
+            ("raw", self.raw_text, partial(read_raw, encoding=self.encoding)),
+        ):
+            if paths:
+                options[name] = [item for path in paths for item in read(path)]
         if self.templates and self.templates.lower() in map(str.lower, NAMED_SETS):
             options["templates"] = named_templates(self.templates)
         elif self.templates:
@@ -101,6 +132,9 @@ class Job:
             "algorithm": self.algorithm,
             "templates": self.templates and Path(self.templates).name,
             "lexicons": [Path(path).name for path in self.lexicons],
+            "partial": [Path(path).name for path in self.partial],
+            "words": [Path(path).name for path in self.word_lists],
+            "raw": [Path(path).name for path in self.raw_text],
         }
         options = {k: v for k, v in self.options.items() if k != "checkpoint"}
         if "rules" in options:
@@ -115,11 +149,16 @@ class Job:
         given: GivenLevel = "text" if self.task in ("segmenter", "pipeline") else "words"
         scores = {}
         for name, sentences in gold.items():
+            for tagger in model.filling(*TAGS):
+                if isinstance(tagger, Tagger):
+                    sentences = list(in_own_column(tagger.labels, sentences))
             scores[name] = after = headline_scores(Pipeline(model), sentences, given)
             if base:
                 before = headline_scores(Pipeline(base), sentences, given)
                 scores[f"{name}, before"] = before
-                scores[f"{name}, change"] = {k: round(after[k] - v, 2) for k, v in before.items()}
+                scores[f"{name}, change"] = {
+                    k: round(v - before[k], 2) for k, v in after.items() if k in before
+                }
         return scores
 
 
@@ -128,6 +167,30 @@ def read_corpus(path: FilePath, format: str | None, encoding: str | None) -> lis
     if sentences := list(read_sentences(path, format, encoding)):
         return sentences
     raise DataError("holds no sentences; give an annotated corpus", Place(display_name(path), 1))
+
+
+def read_raw(path: FilePath, encoding: str | None, remedy: str = "give raw text") -> list[str]:
+    """The lines of a file of raw text, of which there must be some."""
+    lines = list(read_lines(path, encoding))
+    place = Place(display_name(path), 1)
+    if not any(map(str.strip, lines)):
+        raise DataError("holds no text; give raw text", place)
+    if starts_as_conll(lines)[0]:
+        raise DataError(f"is a treebank, not raw text; {remedy}", place)
+    return lines
+
+
+def _trial_split(corpora: Sequence[list[Sentence]]) -> tuple[list[Sentence], list[Sentence]]:
+    """The sentences to train on, and the end of each file to score, if that is enough to tell.
+
+    Neighbouring sentences share words, so a random sample would overstate the gain.
+    """
+    cuts = [len(corpus) - len(corpus) // HELD_OUT for corpus in corpora]
+    rest = [s for corpus, cut in zip(corpora, cuts, strict=True) for s in corpus[:cut]]
+    seen = {sentence.text for sentence in rest}
+    ends = (s for corpus, cut in zip(corpora, cuts, strict=True) for s in corpus[cut:])
+    held = [sentence for sentence in ends if sentence.text not in seen]
+    return rest, held if sum(map(len, held)) >= MIN_HELD_WORDS else []
 
 
 def describe_corpus(path: FilePath, sentences: Sequence[Sentence]) -> dict[str, Any]:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import chain, islice, pairwise
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from jufa.component import Annotator
 from jufa.errors import ModelError, UsageError
@@ -17,6 +17,11 @@ from jufa.text import UPOS_TAGS, Column, Sentence
 from jufa.text.sentence import ANNOTATIONS
 from jufa.text.sentence_ends import sentence_ends
 
+if TYPE_CHECKING:
+    from jufa.segmenters.discovery import NewWord
+    from jufa.segmenters.explanation import Decision
+
+MAX_BEST = 1000
 TAGS: tuple[Column, ...] = ("upos", "xpos")
 BATCH_CHARACTERS = 4096
 
@@ -102,7 +107,38 @@ class Pipeline:
 
     def best_cuts(self, text: str, n: int) -> list[tuple[list[str], float]]:
         """The `n` likeliest segmentations, each with its probability."""
-        return list(islice(self.segmenter.ranked_cuts(text, self._matcher), n))
+        return list(islice(self.segmenter.ranked_cuts(text, self._matcher), _checked_count(n)))
+
+    def best_tags(self, text: str | Given, n: int) -> list[tuple[list[tuple[str, str]], float]]:
+        """The `n` likeliest results of `tag`, each with its probability given the words."""
+        column, tagger = self._quick_tagger
+        if tagger is None:
+            raise UsageError("this model's tagger cannot rank taggings; use confidence instead")
+        n = _checked_count(n)
+        best: list[tuple[list[tuple[str, str]], float]] = [([], 1.0)]
+        for sentence in self.analyse(text, ()).sentences:
+            ranked = [
+                (list(zip(sentence.words, tags, strict=True)), probability)
+                for tags, probability in tagger.best_tags(sentence, column, n)
+            ]
+            # The i-th of one list with the j-th of the other has i * j results at least as good.
+            pairs = [(a, b) for i, a in enumerate(best, 1) for b in ranked[: n // i]]
+            pairs.sort(key=lambda pair: -pair[0][1] * pair[1][1])
+            best = [(a + b, p * q) for (a, p), (b, q) in pairs[:n]]
+        return best
+
+    def explain(self, text: str) -> list["Decision"]:
+        """Why the text is, or is not, cut at each place."""
+        from jufa.segmenters.explanation import explain
+
+        return explain(self.segmenter, text, self._matcher)
+
+    def discover(self, lines: Iterable[str], **options: Any) -> list["NewWord"]:
+        """The words of a raw text that this pipeline misses; see `segmenters.discovery`."""
+        from jufa.segmenters.discovery import discover
+
+        lines = lines.splitlines() if isinstance(lines, str) else lines
+        return discover(self.segmenter, lines, self._matcher, **options)
 
     def cut_probabilities(self, text: str) -> list[float]:
         """For each offset from 0 to `len(text)`, the probability of a word's edge there."""
@@ -144,6 +180,12 @@ class Pipeline:
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Pipeline, (self.model, self._user_words)
+
+
+def _checked_count(n: int) -> int:
+    if not 1 <= n <= MAX_BEST:
+        raise UsageError(f"ask for 1 to {MAX_BEST} results, not {n}")
+    return n
 
 
 def _batches(texts: Iterable[str | Given]) -> Iterator[list[str | Given]]:

@@ -13,10 +13,13 @@ from jufa.models import TASKS, Model, find_algorithm
 from jufa.models.model import Part
 from jufa.parallel import ordered_map
 from jufa.pipeline.pipeline import TAGS
+from jufa.taggers.base import Tagger
 from jufa.text import Sentence
 from jufa.text.tree import check_tree
 
 STAGES = ("segmenter", "tagger", "parser")
+WITHOUT_CORPUS = ("partial", "words", "raw")
+"""The options from which a segmenter can learn with no annotated sentence."""
 FOLDS = 5
 MIN_FOLDED = 100
 """With fewer distinct sentences, a tagger that lacks a fold is nothing like the real one."""
@@ -34,14 +37,15 @@ def train(
 ) -> Model:
     """Train a "segmenter", a "tagger", a "parser" (with the tagger it needs) or a "pipeline".
 
-    With `base`, its component for the task is continued and its others are kept. Each of `options`
-    goes to the algorithms that take it. A parser learns from predicted tags unless `gold_tags`.
+    With `base`, its component for the task is continued and its others are kept, except a parser
+    whose tagger has changed its tag set. Each of `options` goes to the algorithms that take it. A
+    parser learns from predicted tags unless `gold_tags`.
     """
     classes = _plan(task, algorithm, sentences, base)
     taken = {name for cls in classes.values() for name in option_names(cls)}
     for name in sorted(options.keys() - taken):
         raise UsageError(f"this {task} has no option {name.replace('_', '-')!r}")
-    if not any(sentences) and not options.get("partial"):
+    if not any(sentences) and not (task == "segmenter" and any(map(options.get, WITHOUT_CORPUS))):
         raise DataError("there is nothing to learn from; give at least one annotated sentence")
     if "parser" in classes and not options.get("skip_broken"):
         for sentence in sentences:  # before any long work
@@ -67,6 +71,8 @@ def train(
             else:
                 examples = _retagged(sentences, tagger)
         trained[stage] = fit(stage, examples, stage_training)
+    if task == "tagger" and "tagger" in parts and _other_tags(parts["tagger"], trained["tagger"]):
+        parts.pop("parser", None)  # It could not read them.
     everything = parts | trained
     return Model(everything[stage] for stage in TASKS if stage in everything)
 
@@ -117,6 +123,13 @@ def _continued(part: Part, algorithm: type[Component]) -> Component:
             "train without --from"
         )
     return part.component
+
+
+def _other_tags(old: Part, new: Component) -> bool:
+    before = old.component
+    if isinstance(before, Tagger) and isinstance(new, Tagger):
+        return not before.labels.resembles(new.labels)
+    return False
 
 
 def _retagged(sentences: Sequence[Sentence], tagger: Annotator) -> list[Sentence]:

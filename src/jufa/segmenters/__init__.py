@@ -1,3 +1,6 @@
 """Components that split text into words."""
 
-ALGORITHMS = {"crf": "jufa.segmenters.crf:CRFSegmenter"}
+ALGORITHMS = {
+    "crf": "jufa.segmenters.crf:CRFSegmenter",
+    "maxmatch": "jufa.segmenters.maxmatch:MaxMatchSegmenter",
+}

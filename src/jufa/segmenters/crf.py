@@ -9,26 +9,30 @@ from numpy.typing import NDArray
 
 from jufa.component import Training
 from jufa.errors import DataError, UsageError
-from jufa.features.templates import Sequences, Templates
+from jufa.features.templates import Templates
 from jufa.formats.word_lists import Entry
 from jufa.learn.crf import CRF
-from jufa.learn.problem import Examples
 from jufa.learn.settings import Settings
-from jufa.learn.trainer import train_crf
-from jufa.segmenters.base import Segmenter, run_offsets
-from jufa.segmenters.columns import OWN_COLUMNS, Columns, LexiconRoles
+from jufa.segmenters.base import Segmenter
+from jufa.segmenters.columns import OWN_COLUMNS, Columns
+from jufa.segmenters.discovery import discover
 from jufa.segmenters.examples import MarkedText
-from jufa.segmenters.kernels.cutter import Cutter
-from jufa.segmenters.kernels.table import PADDING, TableScorer
-from jufa.segmenters.table import CharacterTable, keys_by_frequency, table_slot
+from jufa.segmenters.fitting import Fitting, Start, crf_scores
+from jufa.segmenters.kernels.table import TableScorer
+from jufa.segmenters.listed_words import in_contexts, in_raw_text
+from jufa.segmenters.table import CharacterTable
 from jufa.segmenters.tagsets import TagSet
-from jufa.segmenters.template_sets import default_templates
+from jufa.segmenters.template_sets import corpus_templates, default_templates, local_templates
 from jufa.state import State, require
 from jufa.text import Sentence
 from jufa.text.folding import Folding
-from jufa.text.kernels.units import Scanner, Units
+from jufa.text.kernels.units import Scanner
 
-DEFAULTS = Settings(epochs=10, rate=0.1, dropout=0.1, rarity=1.0)
+FROM_CORPUS = Settings(epochs=5, rate=0.15, rarity=0.3)
+WITH_LEXICON = Settings(epochs=10, rate=0.1, dropout=0.1, rarity=1.0)
+LOCAL = Settings(epochs=10, rate=0.4, rarity=0.3)
+FEW_WORDS = 500
+"""A smaller corpus says too little about a standard, so only its own pairs are learnt."""
 PRUNE = 0.1
 
 
@@ -45,10 +49,8 @@ class CRFSegmenter(Segmenter):
         transitions: NDArray[np.float32],
     ) -> None:
         self.weights = weights
-        scorer = (
-            bind(_scores, weights, Columns()) if isinstance(weights, CRF) else TableScorer(weights)
-        )
-        super().__init__(folding, tagset, scorer, transitions)
+        plain = isinstance(weights, CRF) and bind(crf_scores, weights, Columns())
+        super().__init__(folding, tagset, plain or TableScorer(weights), transitions)
 
     @classmethod
     def train(
@@ -56,57 +58,59 @@ class CRFSegmenter(Segmenter):
         sentences: Sequence[Sentence],
         training: Training,
         *,
-        base: "CRFSegmenter | None" = None,
+        base: Self | None = None,
         templates: Templates | None = None,
         tags: int | None = None,
         lexicons: Sequence[Iterable[Entry]] = (),
         partial: Sequence[Sentence] = (),
+        words: Iterable[Entry] | None = None,
+        raw: Sequence[str] = (),
         prune: float = PRUNE,
         **settings: Any,
     ) -> Self:
-        """`settings` are fields of `jufa.learn.settings.Settings`."""
+        """Learn from sentences and from the fixed words of `partial` ones; then learn `words`.
+
+        Those are learnt where they occur in the `raw` lines, if any. Given `raw` alone, it
+        discovers them. `settings` are fields of `jufa.learn.settings.Settings`.
+        """
+        if base and tags not in (None, len(base.tagset)):
+            raise UsageError(f"the model to continue has {len(base.tagset)} tags, not {tags}")
+        if not sentences and not base:
+            raise UsageError("give a segmented corpus too, or a model to continue (--from default)")
+        if base and not sentences and not partial:
+            if templates or lexicons:
+                raise UsageError("templates and lexicons need a corpus or partly marked text")
+            return base._with_words(words, raw, training, prune=prune, **settings)
         folding = base.folding if base else Folding.standard()
-        tagset = base.tagset if base else TagSet(tags or 4)
-        if base and isinstance(base.weights, CRF):
-            templates = templates or base.weights.templates
-        scanner = Scanner(folding)
-        columns = Columns([LexiconRoles(entries, scanner) for entries in lexicons])
-        templates = templates or default_templates(len(lexicons))
-        tabular = _fits_table(templates, columns, tags, base)
+        tagset, scanner = base.tagset if base else TagSet(tags or 4), Scanner(folding)
         text = MarkedText(scanner, sentences, partial)
-        scores, transitions = tagset.masks(text.edges), np.zeros_like(tagset.transition_mask)
-        if base:
-            scores += base.cutter.scores(text.units)
-            transitions = base.transitions
-        sequences = _sequences(columns, text.units)
-        examples = Examples(
-            sequences, *text.tags(tagset), scores, transitions + tagset.transition_mask
-        )
-        dev = MarkedText(scanner, training.dev)
+        if base and not sentences:
+            text.assume_sure_cuts(base)
+        own_templates, defaults = _defaults(base, len(lexicons), sum(map(len, sentences)))
+        start = Start(base, base.weights) if base else None
+        chosen = templates or own_templates, defaults.updated(**settings)
+        fitting = Fitting(scanner, tagset, *chosen, prune, lexicons, start)
+        model = cls(folding, tagset, *fitting.run(text, training))
+        if words is None and not raw:
+            return model
+        return model._with_words(words, raw, training, prune=prune)
 
-        def dev_score(crf: CRF) -> float:
-            def scorer(units: Units) -> NDArray[np.float32]:
-                return _scores(crf, columns, units) + (base.cutter.scores(units) if base else 0)
-
-            cutter = Cutter(scanner, scorer, tagset, transitions + crf.transitions())
-            return dev.f_score(cutter.spans(dev.text, None)[1])
-
-        crf = train_crf(
-            templates,
-            tagset.labels,
-            examples,
-            DEFAULTS.updated(**settings, seed=training.seed, threads=training.threads),
-            dev_score if dev.text else None,
-            bind(training.progress, "segmenter"),
-        ).crf
-        del examples, sequences
-        weights: Any = crf
-        if tabular:
-            skips = any(table_slot(t, columns) == (2, -1) for t in templates.unigram)
-            keys = keys_by_frequency(text.symbols, text.offsets, columns, skips)
-            weights = CharacterTable.compile(crf, columns, keys)
-        weights = base.weights + weights if base else weights
-        return cls(folding, tagset, weights.compacted(prune), transitions + crf.transitions())
+    def _with_words(
+        self, words: Iterable[Entry] | None, raw: Sequence[str], training: Training, **options: Any
+    ) -> Self:
+        if not isinstance(self.weights, CharacterTable):
+            raise UsageError("to learn words, every template must read at most two near symbols")
+        if words is None:
+            listed = [new.word for new in discover(self, raw)]
+        else:
+            listed = list(dict.fromkeys(entry.word for entry in words if entry.frequency != 0))
+        if not listed:
+            raise DataError("there are no new words to learn; give more raw text, or list some")
+        marked = [
+            *in_contexts(listed, self.weights.shapes[0].keys, training.seed),
+            *in_raw_text(listed, raw, self),
+        ]
+        return self.train((), training, base=self, partial=marked, **options)
 
     def to_state(self) -> State:
         part = "crf" if isinstance(self.weights, CRF) else "table"
@@ -128,38 +132,15 @@ class CRFSegmenter(Segmenter):
         return cls(Folding.from_state(state.part("folding")), TagSet(tags), weights, transitions)
 
 
-def _fits_table(
-    templates: Templates, columns: Columns, tags: int | None, base: CRFSegmenter | None
-) -> bool:
-    """Whether the model will be a table. Refuses what neither form can hold."""
-    templates.require_columns(len(columns.spans))
-    for template in templates.bigram:
-        if template.references:
-            raise DataError(
-                "a segmenter takes only the bare B; `jufa crf` takes any", template.place
-            )
-    tabular = all(table_slot(template, columns) for template in templates.unigram)
-    if columns.lexicons and templates.columns <= OWN_COLUMNS:
-        raise UsageError("these templates read no lexicon column; leave out one or the other")
-    if columns.lexicons and not tabular:
-        raise UsageError("with a lexicon, each template must read at most two neighbouring symbols")
-    if base and tags not in (None, len(base.tagset)):
-        raise UsageError(f"the model to continue has {len(base.tagset)} tags, not {tags}")
+def _defaults(base: CRFSegmenter | None, lexicons: int, words: int) -> tuple[Templates, Settings]:
+    """For a corpus of this many words."""
     if base and isinstance(base.weights, CRF):
-        if list(map(str, templates)) != list(map(str, base.weights.templates)):
-            raise UsageError("this model can be continued only with its own templates")
-    elif base and not tabular:
-        raise UsageError("to continue this model, templates must read at most two near symbols")
-    return tabular
-
-
-def _sequences(columns: Columns, units: Units) -> Sequences:
-    symbols, _, _, edges = units.arrays()
-    offsets = run_offsets(edges)
-    following = np.roll(symbols, -1)
-    following[offsets[1:] - 1] = PADDING[2]
-    return Sequences(columns.cells(symbols, following), offsets)
-
-
-def _scores(crf: CRF, columns: Columns, units: Units) -> NDArray[np.float32]:
-    return crf.scores(_sequences(columns, units))
+        return base.weights.templates, FROM_CORPUS
+    if base and words < FEW_WORDS and not lexicons:
+        return local_templates(), LOCAL
+    if base:  # Fewer steps must be longer ones.
+        rate = min(max(0.8 / max(words, 1) ** 0.25, 0.05), 0.15)
+        return default_templates(lexicons), Settings(epochs=8, rate=rate, rarity=0.3)
+    if lexicons:
+        return default_templates(lexicons), WITH_LEXICON
+    return corpus_templates(), FROM_CORPUS

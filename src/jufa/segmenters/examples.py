@@ -6,12 +6,15 @@ from itertools import chain
 import numpy as np
 from numpy.typing import NDArray
 
+from jufa.decode.chain import posterior
 from jufa.features.templates import offsets_of
 from jufa.learn.problem import UNKNOWN
-from jufa.segmenters.base import run_offsets
+from jufa.segmenters.base import Segmenter, run_offsets
 from jufa.segmenters.tagsets import CUT, GAP, JOIN, TagSet
 from jufa.text import Sentence
 from jufa.text.kernels.units import Scanner
+
+SURE = 0.9
 
 
 class MarkedText:
@@ -22,6 +25,8 @@ class MarkedText:
     ) -> None:
         everything = [sentence for sentence in chain(sentences, partial) if sentence.words]
         self.text = "\n".join(sentence.text for sentence in everything)
+        self.complete = bool(sentences)
+        """Whether some sentences are wholly marked."""
         self.units = scanner.scan(self.text)
         self.symbols, self.starts, _, self.edges = self.units.arrays()
         self.offsets = run_offsets(self.edges)
@@ -44,6 +49,18 @@ class MarkedText:
         by_offset[starts] = by_offset[ends] = CUT
         marks = np.append(by_offset[self.starts], np.uint8(CUT))
         return np.where(self.edges & (CUT | GAP), self.edges, marks)
+
+    def assume_sure_cuts(self, model: Segmenter) -> None:
+        """Where the marks are silent, take what the model is sure of, given the marks.
+
+        People mark long words, so marks alone would teach a model to join everything.
+        """
+        tagset, marks = model.tagset, self.marks[:-1]
+        scores = model.cutter.scores(self.units) + tagset.masks(self.marks)
+        found = posterior(scores, model.transitions + tagset.transition_mask, self.offsets)
+        cuts = found.marginals[:, tagset.begins].sum(axis=1)
+        marks[(marks == 0) & (cuts > SURE)] = CUT
+        marks[(marks == 0) & (cuts < 1 - SURE)] = JOIN
 
     def tags(self, tagset: TagSet) -> tuple[NDArray[np.int32], NDArray[np.bool_] | None]:
         """The gold tag of each unit and, if some are unknown, the tags that each may take."""

@@ -121,7 +121,8 @@ def keys_by_frequency(
     symbols: NDArray[np.uint32], offsets: NDArray[np.int64], columns: Columns, skips: bool
 ) -> list[NDArray[np.uint64]]:
     """For each shape, what the training text and the lexicons hold, commonest first."""
-    text, ranked = padded(symbols, offsets), []
+    text = padded(symbols, offsets)
+    ranked: list[NDArray[np.uint64]] = []
     for shape in range(len(PLACES)):
         index = KeyIndex()
         rows = [index.add_all(shape_keys(text, shape) if skips or shape < 2 else index.keys)]
@@ -133,7 +134,7 @@ def keys_by_frequency(
         # These score otherwise than an unseen symbol or pair does, even if they were never seen.
         if shape == 0:
             rows.append(index.add_all(typed_symbols()))
-        elif shape == 1 and columns.lexicons:
+        elif shape == 1 and 2 in columns.spans:
             symbols = ranked[0].astype(np.uint32)
             rows.append(index.add_all(pair_keys(np.full_like(symbols, PADDING[1]), symbols)))
         shares += [np.zeros(len(unranked)) for unranked in rows[len(shares) :]]

@@ -46,3 +46,16 @@ def default_templates(lexicons: int) -> Templates:
         cells += [[(row, column)] for row in (-1, 0, 1) for column in singles]
         cells += [[(row, column)] for row in (-2, -1, 0, 1) for column in pairs]
     return Templates.numbered(cells)
+
+
+def corpus_templates() -> Templates:
+    """For a new model with no lexicon: the corpus's own column takes a lexicon's place."""
+    # That column says enough of the two outer pairs, which are two fifths of all features.
+    cells = [[(row, 0) for row in window] for window in (*_SINGLE_10, *_DOUBLE_6)]
+    cells += [[(row, 1)] for row in (-1, 0, 1)]
+    return Templates.numbered(cells + [[(row, OWN_COLUMNS)] for row in (-2, -1, 0, 1)])
+
+
+def local_templates() -> Templates:
+    """Neighbouring pairs alone: what they learn cannot change text that lacks those pairs."""
+    return Templates.numbered(([(row, 0), (row + 1, 0)] for row in (-2, -1, 0, 1)), False)

@@ -14,6 +14,7 @@ from jufa.learn.settings import Settings
 from jufa.learn.trainer import train_crf
 from jufa.state import State, require
 from jufa.taggers.base import Chain, Tagger
+from jufa.taggers.continuing import in_own_column, starting_crf
 from jufa.taggers.kernels.columns import WordColumns
 from jufa.taggers.kernels.paths import PathFinder
 from jufa.taggers.labels import Labels
@@ -23,6 +24,8 @@ from jufa.text import Sentence
 from jufa.text.folding import Folding
 
 DEFAULTS = Settings(epochs=10, rate=0.1, dropout=0.1, rarity=1.0)
+FOR_MANY_WORDS = Settings(epochs=4, rate=0.15, rarity=1.0, min_count=2)
+MANY_WORDS = 500_000
 PRUNE = 0.1
 BEAM = 3.0
 """A label this far behind the best, in log-probability, is not followed further."""
@@ -66,8 +69,11 @@ class CRFTagger(Tagger):
         folding = base.folding if base else Folding.standard()
         lexicon = base.lexicon if base else Lexicon.of(lexicons, folding)
         templates = base.crf.templates if base else templates or default_templates(len(lexicons))
-        labels = Labels.collect(sentences, base.labels if base else None)
-        start = base.crf.with_labels(labels.names) if base else None
+        sentences = in_own_column(base.labels, sentences) if base else sentences
+        start = starting_crf(base, base.crf, sentences) if base else None
+        labels = Labels(start.labels) if start else Labels.collect(sentences)
+        large = not lexicons and sum(map(len, sentences)) > MANY_WORDS
+        defaults = FOR_MANY_WORDS if large else DEFAULTS
         columns = WordColumns(folding, lexicon)
 
         def examples(sentences: Sequence[Sentence]) -> Examples:
@@ -78,12 +84,12 @@ class CRFTagger(Tagger):
             scores = (start.scores(sequences), start.transitions()) if start else (None, None)
             return Examples(sequences, *labels.encode(sentences), *scores)
 
-        dev = examples(training.dev) if training.dev else None
+        dev = examples(in_own_column(labels, training.dev)) if training.dev else None
         crf = train_crf(
             templates,
             labels.names,
             examples(sentences),
-            DEFAULTS.updated(**settings, seed=training.seed, threads=training.threads),
+            defaults.updated(**settings, seed=training.seed, threads=training.threads),
             dev.accuracy if dev else None,
             partial(training.progress, "tagger"),
         ).crf

@@ -15,6 +15,7 @@ from jufa.text import Column, Sentence
 
 TAG_COLUMNS: tuple[Column, ...] = ("upos", "xpos")
 SEPARATOR = "\t"
+Pair = tuple[str | None, str | None]
 
 
 class Labels:
@@ -30,31 +31,37 @@ class Labels:
         require(bool(self.tags), "a tagger has no tags")
 
     @classmethod
-    def collect(cls, sentences: Sequence[Sentence], base: "Labels | None" = None) -> Self:
-        """The labels of `base`, then those of the fully tagged words, commonest first."""
-        pairs = Counter(pair for s in sentences for pair in zip(s.upos, s.xpos, strict=True))
+    def collect(cls, sentences: Sequence[Sentence]) -> Self:
+        """The labels of the fully tagged words, commonest first."""
+        pairs = Counter(pair for sentence in sentences for pair in tag_pairs(sentence))
         used = [any(pair[side] for pair in pairs) for side in range(len(TAG_COLUMNS))]
         if not any(used):
             place = sentences[0].place if sentences else None
             raise DataError("there are no tags to learn from; give word/tag text or CoNLL-U", place)
-        names = dict.fromkeys(base.names if base else ())
-        for pair, _ in pairs.most_common():
-            if list(map(bool, pair)) == used:
-                names.update(dict.fromkeys(base._extended(pair) if base else [_name(pair)]))
+        names = [_name(pair) for pair, _ in pairs.most_common() if list(map(bool, pair)) == used]
         if not names:
             raise DataError("no word has both a UPOS and an XPOS; tag the files alike")
-        return cls(list(names))
+        return cls(names)
 
-    def _extended(self, pair: tuple[str | None, str | None]) -> list[str]:
-        """The new label that a pair of tags needs, if no label agrees with it."""
-        given = {column: tag for column, tag in zip(TAG_COLUMNS, pair, strict=True) if tag}
-        if not given.keys() & self.tags.keys():
-            have, need = (" and ".join(c).upper() for c in (given, self.tags))
-            raise DataError(f"the corpus has {have} tags but the model {need}; train a new tagger")
-        if self._agreeing(given).any():
-            return []
-        other = {"upos": "X", "xpos": "X"} | given
-        return [_name([other[column] if column in self.tags else None for column in TAG_COLUMNS])]
+    @property
+    def pairs(self) -> list[Pair]:
+        parts = (name.partition(SEPARATOR) for name in self.names)
+        return [(upos or None, xpos or None) for upos, _, xpos in parts]
+
+    def knows(self, pair: Pair) -> bool:
+        """Whether some label agrees with these tags, in at least one column and in all it has."""
+        given = _given(pair)
+        return bool(given.keys() & self.tags.keys() and self._agreeing(given).any())
+
+    def named(self, pair: Pair, like: int) -> str:
+        """A new label's name. A tag that `pair` lacks is that of the label `like`."""
+        tags = {column: own[like] for column, own in self.tags.items()} | _given(pair)
+        return _name([tags[column] if column in self.tags else None for column in TAG_COLUMNS])
+
+    def resembles(self, other: "Labels") -> bool:
+        """Whether, in some column, one has most of the other's tags."""
+        shared = ((set(self.tags[c]), set(other.tags[c])) for c in self.tags if c in other.tags)
+        return any(2 * len(ours & theirs) > min(len(ours), len(theirs)) for ours, theirs in shared)
 
     def _agreeing(self, given: dict[Column, str]) -> NDArray[np.bool_]:
         agree = np.ones(len(self.names), bool)
@@ -66,13 +73,10 @@ class Labels:
         self, sentences: Iterable[Sentence]
     ) -> tuple[NDArray[np.int32], NDArray[np.bool_] | None]:
         """Each word's label and, if the tags of some leave a choice, the labels each may take."""
-        numbers: dict[tuple[str | None, str | None], int] = {}
-        pairs = (pair for s in sentences for pair in zip(s.upos, s.xpos, strict=True))
+        numbers: dict[Pair, int] = {}
+        pairs = (pair for sentence in sentences for pair in tag_pairs(sentence))
         rows = np.array([numbers.setdefault(pair, len(numbers)) for pair in pairs], np.int32)
-        choices = np.array([
-            self._agreeing({c: tag for c, tag in zip(TAG_COLUMNS, pair, strict=True) if tag})
-            for pair in numbers
-        ])  # fmt: skip
+        choices = np.array([self._agreeing(_given(pair)) for pair in numbers])
         choices[~choices.any(axis=1)] = True
         gold = np.where(choices.sum(axis=1) == 1, choices.argmax(axis=1), UNKNOWN).astype(np.int32)
         return gold[rows], choices[rows] if UNKNOWN in gold else None
@@ -97,6 +101,14 @@ class Labels:
             chances = (marginals * agree).sum(axis=1).clip(0, 1)
             chances[list(sentence.fixed.get(column, ()))] = 1
             sentence.confidence[column] = chances.tolist()
+
+
+def tag_pairs(sentence: Sentence) -> Iterable[Pair]:
+    return zip(sentence.upos, sentence.xpos, strict=True)
+
+
+def _given(pair: Pair) -> dict[Column, str]:
+    return {column: tag for column, tag in zip(TAG_COLUMNS, pair, strict=True) if tag}
 
 
 def _name(pair: Sequence[str | None]) -> str:

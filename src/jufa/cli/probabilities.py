@@ -1,0 +1,68 @@
+"""What `jufa cut` and `jufa tag` write with `--confidence`, `--nbest` or `--json`."""
+
+from collections.abc import Callable, Sequence
+from json import dumps
+from typing import Annotated, Any
+
+from typer import Option
+
+from jufa.errors import UsageError
+from jufa.formats.spaced import join_words
+from jufa.pipeline.pipeline import MAX_BEST, TAGS, Pipeline
+
+Confidence = Annotated[bool, Option("--confidence", help="Add probabilities.")]
+Nbest = Annotated[
+    int | None,
+    Option("--nbest", "-n", min=1, max=MAX_BEST, metavar="N", help="Each line's N best results."),
+]
+JsonLines = Annotated[bool, Option("--json", help="Write a line of JSON for each line.")]
+Result = dict[str, Any]
+
+
+def detailed_lines(
+    nlp: Pipeline, tags: bool, confidence: bool, nbest: int | None, json: bool
+) -> Callable[[str], str] | None:
+    """From a block of lines to its output, or None if plain output is wanted."""
+    if confidence and nbest:
+        raise UsageError("give either --confidence or --nbest")
+
+    def output(line: str) -> str:
+        found = _ranked(nlp, line, tags, nbest) if nbest else _best(nlp, line, tags, confidence)
+        if json:
+            return dumps(found, ensure_ascii=False) + "\n"
+        if isinstance(found, dict):
+            return _spelt(found) + "\n"
+        return "".join(f"{r['probability']:.4g}\t{_spelt(r)}\n" for r in found) + "\n"
+
+    if confidence or nbest or json:
+        return lambda block: "".join(map(output, block[:-1].split("\n")))
+    return None
+
+
+def _best(nlp: Pipeline, line: str, tags: bool, confidence: bool) -> Result:
+    tokens = list(nlp.analyse(line, TAGS if tags else (), confidence=confidence))
+    column = next(filter(nlp.model.fills, TAGS)) if tags else "words"
+    result: Result = {"words": [token.text for token in tokens]}
+    if tags:
+        result["tags"] = [getattr(token, column) for token in tokens]
+    if confidence and any(column not in token.confidence for token in tokens):
+        raise UsageError("this model gives no probabilities for that; leave out --confidence")
+    if confidence:
+        result["confidence"] = [round(token.confidence[column], 4) for token in tokens]
+    return result
+
+
+def _ranked(nlp: Pipeline, line: str, tags: bool, n: int) -> list[Result]:
+    if not tags:
+        return [{"words": words, "probability": p} for words, p in nlp.best_cuts(line, n)]
+    return [
+        {"words": [word for word, _ in pairs], "tags": [tag for _, tag in pairs], "probability": p}
+        for pairs, p in nlp.best_tags(line, n)
+    ]
+
+
+def _spelt(result: Result) -> str:
+    columns: list[Sequence[str]] = [result[name] for name in ("words", "tags") if name in result]
+    if "confidence" in result:
+        columns.append([f"{probability:.2f}" for probability in result["confidence"]])
+    return join_words(["/".join(cells) for cells in zip(*columns, strict=True)])
