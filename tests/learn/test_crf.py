@@ -98,6 +98,20 @@ def test_loss_equals_enumeration_and_gradient_its_differences(
     assert not gradient[~real].any()
 
 
+@pytest.mark.parametrize("size", [1, 90, 400])
+def test_huge_transitions_never_understate_the_loss(size):
+    names, examples = corpus([5, 4], 4)
+    examples = replace(examples, base_scores=np.zeros((9, 4)), base_transitions=np.zeros((4, 4)))
+    problem = Problem(Templates.parse(TEMPLATES["bare B"]), names, examples)
+    weights = np.random.default_rng(0).uniform(-1, 1, problem.size) * real_weights(problem)
+    problem.tables(weights)[1][:] *= size
+    loss, exact = (
+        loss_and_gradient(problem, weights)[0],
+        enumerated_loss(problem, examples, weights),
+    )
+    assert loss == pytest.approx(exact, rel=1e-5) or (size > 100 and loss > exact)
+
+
 def objective(problem, weights, settings):
     loss, gradient = loss_and_gradient(problem, weights)
     size = np.abs(weights).sum() if settings.penalty == "l1" else weights @ weights / 2

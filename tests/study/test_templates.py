@@ -55,7 +55,7 @@ def test_bad_calls(tmp_path):
         study_templates(CORPUS[:1], None, tmp_path)
 
 
-@pytest.mark.parametrize(("slowdown", "held"), [(3, True), (1.2, False)])
+@pytest.mark.parametrize(("slowdown", "held"), [(3, True), (1.2, False), (1, None)])
 def test_findings_are_judged_from_the_table(slowdown, held):
     scores = dict(zip(NAMED_SETS, [92, 91, 91, 81, 91, 79, 90.5, 60], strict=True))
     rows = [
@@ -64,6 +64,7 @@ def test_findings_are_judged_from_the_table(slowdown, held):
             "B": "yes" if b else "no",
             "features": (features := sum(100 ** len(w) for w in windows) + 16 * b),
             "MB": features / 1e5,
+            "iterations": 10 * slowdown if b else 10,
             "seconds": slowdown if b else 1,
             "F": scores[name] + b,
         }

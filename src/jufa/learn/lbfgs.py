@@ -41,7 +41,10 @@ def minimise(
                 break
             direction *= 0.5
         else:
-            return
+            if not history:
+                return
+            history.clear()  # The estimate of the curvature may be at fault: try straight down.
+            continue
         change = np.subtract(new_gradient, gradient, out=gradient)
         if (curvature := dot(direction, change)) > 0:
             history.append((direction, change, curvature))

@@ -1,7 +1,7 @@
 """The five findings of Yu, Wang and Fan, each as a test on the template study's table."""
 
 from collections.abc import Iterable, Sequence
-from statistics import fmean
+from statistics import fmean, median
 
 from jufa.segmenters.template_sets import NAMED_SETS
 from jufa.study.report import Finding
@@ -60,31 +60,35 @@ def _pairs(table: Table) -> tuple[bool, str]:
 
 
 def _window(table: Table) -> tuple[bool, str]:
-    """About 1 is taken to mean a gain of 0.5 to 1.5, averaged over the pairs of sets."""
+    """About 1 is taken to mean a median gain of 0.5 to 1.5."""
     gains = {
         transition: [
             table[b, transition]["F"] - table[a, transition]["F"] for a, b in WIDENED.items()
         ]
         for transition in ("no", "yes")
     }
-    mean = fmean(gains["no"] + gains["yes"])
+    usual = median(gains["no"] + gains["yes"])
     without, beside = (", ".join(f"{gain:+.1f}" for gain in row) for row in gains.values())
-    return 0.5 <= mean <= 1.5, (
+    return 0.5 <= usual <= 1.5, (
         f"Widening {', '.join(WIDENED)} changes F by {without} without B and by {beside} with it; "
-        f"the mean is {mean:+.1f}."
+        f"the median is {usual:+.1f}."
     )
 
 
-def _transition(table: Table) -> tuple[bool, str]:
+def _transition(table: Table) -> tuple[bool | None, str]:
     pairs = [(table[name, "no"], table[name, "yes"]) for name in NAMED_SETS]
     added = pairs[0][1]["features"] - pairs[0][0]["features"]
     slower = [b["seconds"] / max(a["seconds"], 0.01) for a, b in pairs]
     gains = [b["F"] - a["F"] for a, b in pairs]
     helped = sum(gain > 0 for gain in gains)
+    evidence = (
+        f"It adds {added} features and helps {helped} of {len(pairs)} sets, changing F by "
+        f"{_span(gains, '+.1f')}."
+    )
+    if all(a["iterations"] == b["iterations"] for a, b in pairs):
+        return None, f"{evidence} With a fixed number of passes, the times say nothing."
     return helped >= len(pairs) - 1 and 2.1 <= fmean(slower) <= 5.6, (
-        f"It adds {added} features, makes training {_span(slower)} times as long (mean "
-        f"{fmean(slower):.1f}), and helps {helped} of {len(pairs)} sets, by "
-        f"{_span(gains, '+.1f')} F."
+        f"{evidence} Training takes {_span(slower)} times as long (mean {fmean(slower):.1f})."
     )
 
 

@@ -70,8 +70,15 @@ class Likelihood:
             rows = cython.address(self.bigram_rows[at + t if self.stride else 0, 0])
             table: cython.p_float = cython.address(self.bigram[0, 0])
             add_rows(table, self.bigram.shape[1], size, rows, self.bigram_rows.shape[1], matrix)
+            best: cython.float = matrix[0]
             for i in range(size):
-                self.factors[t * size + i] = exp(min(matrix[i], 80))
+                best = max(best, matrix[i])
+            # Early iterates of L-BFGS reach 100 and more. A shift changes no probability, and the
+            # floor can only overstate the loss, so it never lures a line search.
+            for i in range(size):
+                matrix[i] -= best
+                masked: cython.bint = matrix[i] < self.forbidden / 2
+                self.factors[t * size + i] = 0 if masked else exp(max(matrix[i], -200))
 
     @cython.cfunc
     @cython.nogil
