@@ -12,6 +12,7 @@ from jufa.formats import read_sentences
 from jufa.parsers.beam import BeamParser
 from jufa.parsers.constraints import Rules, induce, solve, tally, violations
 from jufa.parsers.constraints.network import Network
+from jufa.parsers.constraints.parser import ConstraintParser
 from jufa.parsers.mst import MstParser
 from jufa.text import Sentence
 
@@ -93,6 +94,7 @@ def test_propagation_follows_a_chain_of_pairs():
         ("head == next(verb, dep)", [1, 2]),
         ("head == previous(verb, dep)", [3, 5]),
         ("not verb(head) and distance in (1, 7)", [4]),
+        ('dep.text\u3000in\xa0（"书"，"，"）', [5]),
         ("1 < dep < max(head, 3)", [2, 4]),
         ('label == "mod:any"', [2, 4]),
         ('dep.text != "# then"  # a comment', [1, 2, 3, 4, 5]),
@@ -151,6 +153,11 @@ def test_fixed_arcs_outrank_the_rules_that_they_break():
     assert outcome.solutions == "none"
     assert outcome.analyses[0].sentence.heads[:2] == [4, 5]
     assert {violation.rule for violation in outcome.analyses[0].broken} == {"near", "projective"}
+
+
+def test_rules_for_other_tags_are_refused():
+    with pytest.raises(DataError, match="XPOS tags, but the treebank has none"):
+        ConstraintParser.train(treebank(), Training(), rules=Rules('1 a: never dep.xpos == "v"'))
 
 
 def test_a_search_cut_short_says_so():

@@ -59,6 +59,7 @@ def parse(
 
     refuse_overwriting([rules], output)
     grammar, nlp = Rules.load(rules, encoding), load_pipeline(model, user_words)
+    grammar.require_tags(nlp.model.fills, "the model")
     ranker = None if rank_by is None else _parser(rank_by)
 
     def solved() -> Iterator[Sentence]:

@@ -46,7 +46,7 @@ class Compiler:
         try:
             return self._expect(kind, ast.parse(text.strip(), mode="eval").body)
         except SyntaxError as error:
-            remedy = 'write it like dep.upos == "NOUN" and head > dep, in ASCII punctuation'
+            remedy = 'write it like dep.upos == "NOUN" and head > dep, with ASCII quotes'
             raise DataError(f"cannot read the condition ({error.msg}); {remedy}") from None
         except DataError:
             raise
@@ -81,6 +81,7 @@ class Compiler:
                     node, f"is unknown here; put it in quotes, or use {', '.join(self.names)}"
                 )
             case ast.Attribute(word, column) if column in COLUMNS:
+                self.used.add(column)
                 at = self._expect(NUMBER, word)
                 if column == "length":
                     return NUMBER, lambda s: s.sheet.lengths[s.sheet.row(at(s))]

@@ -2,10 +2,11 @@
 
 import keyword
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from math import inf
 from pathlib import Path
 from typing import Any, NamedTuple, Self
+from unicodedata import normalize
 
 from jufa.errors import DataError, Place
 from jufa.files import FilePath, display_name, read_lines
@@ -17,11 +18,13 @@ from jufa.parsers.constraints.conditions import (
     Compiler,
 )
 from jufa.parsers.constraints.scope import Term
+from jufa.text import Column
 
 WRITTEN = "ud-chinese"
 WEIGHT_STEP, MAX_WEIGHT = 0.01, 1000
-_STATEMENT = re.compile(r"(?i)(class|label|hard|[-+]?[\d.,]+)\s+([\w:.-]+)\s*[:：](.*)")
+_STATEMENT = re.compile(r"(?i)(class|label|hard|[-+]?[\d.,]+)\s+([\w:.-]+)\s*:(.*)")
 _QUOTED = r"""(?:"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*')"""
+_UNQUOTED = re.compile(rf"({_QUOTED})|[^ -~]")
 _CODE = re.compile(rf"(?:{_QUOTED}|[^#])*+")
 _IF = re.compile(rf"if\b((?:{_QUOTED}|(?!\bthen\b).)*+)then\b(.*)")
 _FORMS = (
@@ -43,10 +46,12 @@ class Rules:
     def __init__(self, text: str, name: str = "rules") -> None:
         self.text = text
         self.projective = False
+        self.reads: set[str] = set()
+        """The names and the columns that the rules use."""
         self.classes: dict[str, Term] = {}
         self.labels: list[tuple[str, Term]] = []
         self.constraints: dict[str, Rule] = {}
-        for place, statement in _statements(text.splitlines(), name):
+        for place, statement in _statements(text.split("\n"), name):
             try:
                 self._add(statement)
             except DataError as error:
@@ -72,9 +77,11 @@ class Rules:
             if not name.isidentifier() or keyword.iskeyword(name) or name in FUNCTIONS:
                 raise DataError(f"{name!r} cannot name a class; use letters, digits and _")
             _refuse_twice(name, self.classes)
-            self.classes[name] = Compiler(WORD_NAMES, self.classes)(body)
+            compiler = Compiler(WORD_NAMES, self.classes)
+            self.classes[name] = compiler(body)
         elif kind == "label":
-            self.labels.append((name, Compiler(ARC_NAMES, self.classes)(body)))
+            compiler = Compiler(ARC_NAMES, self.classes)
+            self.labels.append((name, compiler(body)))
         else:
             _refuse_twice(name, self.constraints)
             compiler = Compiler((*ARC_NAMES, "label", *SECOND_NAMES), self.classes)
@@ -83,6 +90,14 @@ class Rules:
                 raise DataError("no label is defined; put `label NAME: ...` lines above this rule")
             over_pairs = not compiler.used.isdisjoint(SECOND_NAMES)
             self.constraints[name] = Rule(name, _weight(kind), over_pairs, broken)
+        self.reads |= compiler.used
+
+    def require_tags(self, present: Callable[[Column], bool], source: str) -> None:
+        """Refuse a `source` that lacks a column of tags which the rules read."""
+        for column in "upos", "xpos":
+            if column in self.reads and not present(column):
+                problem = f"the rules read {column.upper()} tags, but {source} has none"
+                raise DataError(f"{problem}; use rules for its tags, or induce them")
 
     def __str__(self) -> str:
         return self.text
@@ -95,7 +110,9 @@ def _statements(lines: Iterable[str], name: str) -> Iterator[tuple[Place, str]]:
     """Without comments, and with each indented line that opens nothing joined to the last."""
     found: list[tuple[Place, list[str]]] = []
     for number, line in enumerate(lines, 1):
-        code = (_CODE.match(line) or [""])[0].strip()
+        # Outside quotes, full-width punctuation and odd spaces count as the plain ones.
+        plain = _UNQUOTED.sub(lambda found: found[1] or normalize("NFKC", found[0]), line)
+        code = (_CODE.match(plain) or [""])[0].strip()
         opens = _STATEMENT.match(code) or code.lower() == "projective"
         if code and found and line[0].isspace() and not opens:
             found[-1][1].append(code)
