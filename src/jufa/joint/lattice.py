@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Self
+from typing import NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,6 +19,18 @@ LEAST_TAG_CHANCE = 0.02
 MOST_TAGS = 4
 
 
+class Tagged(NamedTuple):
+    """All of a sentence that the parser reads. Training holds many, so they are kept small."""
+
+    words: list[str]
+    upos: list[str | None]
+    xpos: list[str | None]
+
+    @classmethod
+    def of(cls, sentence: Sentence) -> Self:
+        return cls(sentence.words, sentence.upos, sentence.xpos)
+
+
 @dataclass(frozen=True)
 class Lattice:
     """An edge is a word with one label. Edges are in the order of the text, likeliest label first.
@@ -28,14 +40,14 @@ class Lattice:
     """
 
     spans: list[Span]
-    edges: Sentence
+    edges: Tagged
     """The word and the tags of each edge."""
     labels: NDArray[np.int32]
     starts: NDArray[np.int32]
     ends: NDArray[np.int32]
     chances: NDArray[np.float64]
     """[edges + 1, 2]: the log-probability of the word, and that of its label."""
-    paths: list[Sentence]
+    paths: list[Tagged]
     """Tagged paths that together hold every word, the best first."""
     contexts: NDArray[np.int32]
     """[edges + 1, 2]: the best of `paths` through each edge, and the word's number in it."""
@@ -43,7 +55,8 @@ class Lattice:
     @classmethod
     def of_text(cls, text: str, candidates: Candidates, tagger: Tagger) -> Self:
         paths = list(covering_paths(candidates))
-        sentences = [Sentence.from_words([text[s.start : s.end] for s in path]) for path in paths]
+        words = {span: text[span.start : span.end] for span in candidates}
+        sentences = [Sentence.from_words([words[span] for span in path]) for path in paths]
         return cls._tagged(candidates, paths, sentences, tagger)
 
     @classmethod
@@ -87,20 +100,20 @@ class Lattice:
             np.append(starts, len(places)).astype(np.int32),
             np.append(ends, len(places) + 1).astype(np.int32),
             np.pad(np.c_[word_chances, np.log(chances[words, ranks])], ((0, 1), (0, 0))),
-            sentences,
+            list(map(Tagged.of, sentences)),
             np.array([*rows, (0, len(sentences[0]))], np.int32) + np.array([0, 1], np.int32),
         )
 
     def rows(self, reader: WordReader, width: int) -> PathRows:
         """A table of words with room for every hypothesis of a search of this width."""
-        paths: list[Words] = [reader(path) for path in self.paths]
+        paths: list[Words] = [reader.table(*path) for path in self.paths]
         capacity = 2 * int(self.starts[-1]) * (2 * width + 1)
-        return PathRows(reader(self.edges), paths, self.contexts, capacity)
+        return PathRows(reader.table(*self.edges), paths, self.contexts, capacity)
 
 
 def _edges(
     paths: list[Sentence], rows: list[tuple[int, int]], labels: Labels, chosen: list[int]
-) -> Sentence:
+) -> Tagged:
     """A fixed tag stays, even if the tagger does not know it."""
     edges = Sentence.from_words([paths[number].words[index] for number, index in rows])
     for column in ("upos", "xpos"):
@@ -109,4 +122,4 @@ def _edges(
             if index in given:
                 edges.fix(column, edge, given[index])
     labels.fill(edges, chosen)
-    return edges
+    return Tagged.of(edges)

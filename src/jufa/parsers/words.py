@@ -24,9 +24,11 @@ class WordReader:
         return cls(Folding.standard(), upos, xpos)
 
     def __call__(self, sentence: Sentence) -> Words:
-        coarse = sentence.upos if self.upos else sentence.xpos
-        fine = sentence.xpos if self.xpos else coarse
-        return Words(sentence.words, coarse, fine, self.folding.table)
+        return self.table(sentence.words, sentence.upos, sentence.xpos)
+
+    def table(self, words: list[str], upos: list[str | None], xpos: list[str | None]) -> Words:
+        coarse = upos if self.upos else xpos
+        return Words(words, coarse, xpos if self.xpos else coarse, self.folding.table)
 
     def to_state(self) -> State:
         settings = {"upos": self.upos, "xpos": self.xpos}
