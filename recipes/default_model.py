@@ -3,12 +3,12 @@
 python recipes/default_model.py CORPORA [-o MODEL]
 """
 
-from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
 import lexicons
 import typer
+from typed import as_typed
 
 from jufa import Model, Pipeline, Sentence
 from jufa.cli.display import print_rows, progress_bars
@@ -37,17 +37,6 @@ def both_scripts(simplified: list[Sentence], traditional: list[Sentence]) -> lis
     return simplified + [s for s in traditional if fold(s.text) not in seen]
 
 
-def straight_quoted(sentences: list[Sentence]) -> list[Sentence]:
-    """Copies of some quoting sentences as people type them, which the treebank hardly shows."""
-    straight = str.maketrans("“”‘’", "\"\"''")
-    return [
-        replace(
-            s, source=s.source.translate(straight), words=[w.translate(straight) for w in s.words]
-        )
-        for s in [s for s in sentences if "“" in s.words][::3]
-    ]
-
-
 def main(
     corpora: Path,
     output: Annotated[Path, typer.Option("-o")] = Path("src/jufa/models/default.jufa"),
@@ -58,7 +47,7 @@ def main(
 
     training_sets = {name: read(f"{name}/train.conllu") for name in TREEBANKS}
     sentences = both_scripts(*training_sets.values())
-    sentences += straight_quoted(sentences)
+    sentences += as_typed(sentences)  # Without these, 看git is one word and an emoji is a noun.
     word_lists = [lexicons.jieba(corpora), lexicons.cedict(corpora)]
     with progress_bars() as progress:
         training = Training(seed=SEED, threads=threads, progress=progress)
