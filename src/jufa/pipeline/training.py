@@ -1,6 +1,7 @@
 """Train the components of a model, each on what the ones before it will really give it."""
 
 import inspect
+import logging
 import zlib
 from collections.abc import Sequence
 from dataclasses import fields, replace
@@ -14,12 +15,17 @@ from jufa.models.model import Part
 from jufa.parallel import ordered_map
 from jufa.pipeline.pipeline import TAGS
 from jufa.taggers.base import Tagger
-from jufa.text import Sentence
+from jufa.text import Column, Sentence
 from jufa.text.tree import check_tree
 
 STAGES = ("segmenter", "tagger", "parser")
 WITHOUT_CORPUS = ("partial", "words", "raw")
 """The options from which a segmenter can learn with no annotated sentence."""
+LABELS: dict[str, tuple[Column, ...]] = {
+    "tagger": TAGS,
+    "parser": ("deprels",),
+    "pipeline": (*TAGS, "deprels"),
+}
 FOLDS = 5
 MIN_FOLDED = 100
 """With fewer distinct sentences, a tagger that lacks a fold is nothing like the real one."""
@@ -50,6 +56,9 @@ def train(
     if "parser" in classes and not options.get("skip_broken"):
         for sentence in sentences:  # before any long work
             check_tree(sentence)
+    if training.dev and not base:
+        for column in (column for stage in classes for column in LABELS.get(stage, ())):
+            _warn_of_new_labels(column, sentences, training.dev)
     parts: dict[str, Part] = {part.task: part for part in base.parts} if base else {}
 
     def fit(stage: str, examples: Sequence[Sentence], training: Training) -> Component:
@@ -114,6 +123,19 @@ def _plan(
         )
         for stage in STAGES
     }
+
+
+def _warn_of_new_labels(
+    column: Column, sentences: Sequence[Sentence], dev: Sequence[Sentence]
+) -> None:
+    known = {label for sentence in sentences for label in sentence.column(column)} - {None}
+    new = [(label, s) for s in dev for label in s.column(column) if label and label not in known]
+    if known and new:
+        names = ", ".join(map(repr, list(dict.fromkeys(label for label, _ in new))[:10]))
+        problem = f"{len(new)} dev word(s) have {column} never seen in training ({names})"
+        logging.getLogger(__name__).warning(
+            "%s", DataError(f"{problem}; they count as errors", new[0][1].place)
+        )
 
 
 def _continued(part: Part, algorithm: type[Component]) -> Component:
