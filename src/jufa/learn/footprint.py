@@ -8,6 +8,8 @@ from numpy.typing import NDArray
 from jufa.errors import DataError
 from jufa.memory import available_memory
 
+INDEX_BYTES = 24
+"""What a `KeyIndex` takes for each key."""
 MARGIN = 0.9
 """The share of the free memory that a suggested threshold may fill, as that figure moves."""
 
@@ -23,8 +25,10 @@ def require_room_for_weights(
     """`tables` holds each kind of feature's counts, and its number of float32 weights."""
 
     def needed(min_count: int) -> int:
-        weights = sum(width * int(np.sum(counts >= min_count)) for counts, width in tables)
-        return scratch + 4 * copies * weights
+        return scratch + sum(
+            (INDEX_BYTES + 4 * copies * width) * int(np.sum(counts >= min_count))
+            for counts, width in tables
+        )
 
     if needed(1) <= (free := available_memory()):
         return

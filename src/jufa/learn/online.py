@@ -14,14 +14,14 @@ def online_rounds(problem: Problem, settings: Settings) -> Iterator[Round]:
     random = np.random.default_rng(settings.seed)
     widths = len(problem.labels), len(problem.labels) ** 2
     tables = problem.unigram.table(2 * widths[0]), problem.bigram.table(2 * widths[1])
-    for table, width in zip(tables, widths, strict=True):
-        table[:, width:] = settings.damping
-    weights = [table[:, :width] for table, width in zip(tables, widths, strict=True)]
-    averages = [np.zeros_like(view) for view in weights]
     # Bare transitions are stepped once a sequence, however long.
     uses = problem.bigram.counts if problem.templates.bigram.columns else len(problem.offsets) - 1
     steps = _steps(tables[0], problem.unigram, problem.unigram.counts, settings)
     pair_steps = _steps(tables[1], problem.bigram, uses, settings)
+    for table, width in zip(tables, widths, strict=True):
+        table[:, width:] = settings.damping
+    weights = [table[:, :width] for table, width in zip(tables, widths, strict=True)]
+    averages = [np.zeros_like(view) for view in weights]
     likelihood = Likelihood(problem, *tables)
     for done in range(1, settings.epochs + 1):
         loss = likelihood.descend(random.permutation(len(problem.offsets) - 1), steps, pair_steps)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -13,7 +14,7 @@ from jufa.features.kernels.index import KeyIndex
 from jufa.features.templates import Sequences, Templates
 from jufa.features.weights import Weights
 from jufa.learn.crf import CRF, bigram_keys, chain_shards
-from jufa.learn.footprint import require_room
+from jufa.learn.footprint import INDEX_BYTES, require_room
 from jufa.parallel import ordered_map
 
 UNKNOWN = -1
@@ -58,10 +59,10 @@ class Examples:
 class Features:
     """Features from the most frequent down, which keeps the busy rows together in the cache."""
 
-    index: KeyIndex
+    keys: NDArray[np.uint64]
     counts: NDArray[np.int64]
     rows: NDArray[np.int32]
-    """[tokens, templates]: the feature in each place, or `len(index)` for a dropped one."""
+    """[tokens, templates]: the feature in each place, or `len(keys)` for a dropped one."""
 
     @classmethod
     def collect(
@@ -80,7 +81,7 @@ class Features:
         for keys in blocks:
             if len(index) + keys.size > checked:
                 checked = (len(index) + keys.size) * 5 // 4
-                require_room(COUNTING_BYTES * checked - 24 * len(index), remedy)
+                require_room(COUNTING_BYTES * checked - INDEX_BYTES * len(index), remedy)
             views.append(rows[at : at + len(keys), : shape[1]])
             found = index.find_all(keys)  # much faster than adding, as its cache misses overlap
             new = np.flatnonzero(found == len(index))
@@ -98,10 +99,15 @@ class Features:
         renumbered[order] = np.arange(len(order))
         for view in views:
             view[:] = renumbered.take(view)
-        return cls(KeyIndex(keys[order]), counts[order], rows)
+        return cls(keys[order], counts[order], rows)
+
+    @cached_property
+    def index(self) -> KeyIndex:
+        """Only a model needs it, so it takes no memory while training is at its peak."""
+        return KeyIndex(self.keys)
 
     def table(self, width: int) -> NDArray[np.float32]:
-        return np.zeros((len(self.index) + 1, width), np.float32)
+        return np.zeros((len(self.keys) + 1, width), np.float32)
 
 
 class Problem:
@@ -147,14 +153,14 @@ class Problem:
         else:
             keys = bigram_keys(templates, sequences)
             self.bigram = Features.collect([keys], (1, len(templates.bigram)))
-        if templates.unigram and not len(self.unigram.index):
+        if templates.unigram and not len(self.unigram.keys):
             raise DataError(f"no feature occurs {min_count} times; lower the threshold (-f)")
 
     @property
     def size(self) -> int:
         """The length of a vector that holds both tables."""
         labels = len(self.labels)
-        return (len(self.unigram.index) + 1) * labels + (len(self.bigram.index) + 1) * labels**2
+        return (len(self.unigram.keys) + 1) * labels + (len(self.bigram.keys) + 1) * labels**2
 
     @property
     def scratch_bytes(self) -> int:
@@ -165,7 +171,7 @@ class Problem:
 
     def tables(self, vector: NDArray[np.float32]) -> tuple[Table, Table]:
         labels = len(self.labels)
-        unigram, bigram = np.split(vector, [(len(self.unigram.index) + 1) * labels])
+        unigram, bigram = np.split(vector, [(len(self.unigram.keys) + 1) * labels])
         return unigram.reshape(-1, labels), bigram.reshape(-1, labels**2)
 
     def rows(self, tokens: slice) -> tuple[Rows, Rows]:

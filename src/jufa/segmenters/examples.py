@@ -12,7 +12,7 @@ from jufa.learn.problem import UNKNOWN
 from jufa.segmenters.base import Segmenter, run_offsets
 from jufa.segmenters.tagsets import CUT, GAP, JOIN, TagSet
 from jufa.text import Sentence
-from jufa.text.kernels.units import Scanner
+from jufa.text.kernels.units import Scanner, Units
 
 SURE = 0.9
 
@@ -27,7 +27,7 @@ class MarkedText:
         self.text = "\n".join(sentence.text for sentence in everything)
         self.complete = bool(sentences)
         """Whether some sentences are wholly marked."""
-        self.units = scanner.scan(self.text)
+        self._scanner = scanner
         self.symbols, self.starts, _, self.edges = self.units.arrays()
         self.offsets = run_offsets(self.edges)
         firsts = offsets_of(s.ends[-1] - s.starts[0] + 1 for s in everything)[:-1]
@@ -40,6 +40,11 @@ class MarkedText:
         known[len(known) - len(marked) :] = marked
         self.marks = self._marks(starts[known], ends[known])
         """`edges` with what the annotation says; where the two disagree, the text rules win."""
+
+    @property
+    def units(self) -> Units:
+        """Scanned afresh, which is quick, rather than held twice all through training."""
+        return self._scanner.scan(self.text)
 
     def _marks(self, starts: NDArray[np.int64], ends: NDArray[np.int64]) -> NDArray[np.uint8]:
         depth = np.zeros(len(self.text) + 2, np.int8)
