@@ -1,10 +1,11 @@
 """Copies of treebank sentences as people type them, with what an encyclopaedia hardly shows."""
 
+from itertools import cycle
 from random import Random
 
 from jufa import Sentence
 
-STRAIGHT = str.maketrans("“”‘’", "\"\"''")
+STRAIGHT = [str.maketrans("“”", 2 * quote) for quote in '""\'']
 LATIN_WORDS = ["app", "bug", "email", "offer", "iPad", "demo", "wifi", "python"]
 EMOJI = "😀👍🎉❤"
 
@@ -14,7 +15,10 @@ def as_typed(sentences: list[Sentence]) -> list[Sentence]:
     random = Random(0)
     quoting = [s for s in sentences if "“" in s.words][::3]
     return [
-        *(_rewritten(s, [word.translate(STRAIGHT) for word in s.words]) for s in quoting),
+        *(
+            _rewritten(s, [w.translate(to) for w in s.words])
+            for s, to in zip(quoting, cycle(STRAIGHT))
+        ),
         *(_with_latin(s, random) for s in sentences[::20]),
         *(_with_emoji(s, random) for s in sentences[1::80]),
     ]

@@ -176,7 +176,7 @@ def atomic_write(path: FilePath | None, binary: Literal[True]) -> Iterator[Binar
 def atomic_write(path: FilePath | None, binary: bool = False) -> Iterator[IO[Any]]:
     """A stream whose content replaces the file only if the block ends without an error.
 
-    Text is UTF-8 with "\\n" line ends. None and "-" are stdout, and ".gz" is packed.
+    Text is UTF-8 with "\\n" line ends. None and "-" are stdout, and text to ".gz" is packed.
     """
     name = "-" if path is None else os.fspath(path)
     with _reporting_full_disk(name), ExitStack() as stack:
@@ -186,7 +186,7 @@ def atomic_write(path: FilePath | None, binary: bool = False) -> Iterator[IO[Any
             stack.callback(stream.flush)
         else:
             stream = stack.enter_context(_replacing(Path(name)))
-            if name.lower().endswith(".gz"):
+            if name.lower().endswith(".gz") and not binary:
                 packed = gzip.GzipFile("", "wb", compresslevel=6, fileobj=stream, mtime=0)
                 stream = cast(BinaryIO, stack.enter_context(packed))
         if binary:

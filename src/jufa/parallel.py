@@ -32,13 +32,25 @@ def _on_threads(
         yield from _submit(function, items, executor, 2 * workers)
 
 
+def _futures(
+    function: Callable[[Item], Result], items: Iterable[Item], executor: Executor
+) -> Iterator[Future[Result]]:
+    try:
+        for item in items:
+            yield executor.submit(function, item)
+    except Exception as error:  # It waits its turn, so what came before it is still delivered.
+        failed: Future[Result] = Future()
+        failed.set_exception(error)
+        yield failed
+
+
 def _submit(
     function: Callable[[Item], Result], items: Iterable[Item], executor: Executor, ahead: int
 ) -> Iterator[Result]:
     pending: deque[Future[Result]] = deque()
     try:
-        for item in items:
-            pending.append(executor.submit(function, item))
+        for future in _futures(function, items, executor):
+            pending.append(future)
             while pending and (len(pending) >= ahead or pending[0].done()):
                 yield pending.popleft().result()
         while pending:

@@ -79,6 +79,15 @@ def test_a_failure_is_one_line_and_leaves_the_output_alone(run, arguments, statu
     assert len(list(Path().iterdir())) == 3
 
 
+def test_output_never_replaces_the_dictionary(run):
+    Path("words.txt").write_text("云杉\n", "utf-8")
+    assert run("cut", "-u", "words.txt", "-o", "words.txt", stdin=TEXT).status == 2
+
+
+def test_a_numbered_table_is_parsed_as_text(run):
+    assert "很好" in run("parse", stdin="1\t张三\t男\t25\t北京\t汉\t3\t本科\t已婚\t很好\n").out
+
+
 @pytest.mark.skipif(os.name == "nt", reason="Windows has no SIGTERM to catch")
 def test_a_terminated_command_leaves_the_output_alone(tmp_path):
     (output := tmp_path / "out.txt").write_text("old")

@@ -153,7 +153,7 @@ def test_bad_input_is_named(text, message):
     ("blocks", "is_conll"),
     [
         (["# sent_id = 1\n"], True),
-        (["\n", "# text = 好\n", "1\t好\t_\t_\t_\t_\t_\t_\t_\t_\n"], True),
+        (["\n", "# source = 好\n", "1\t好\t_\t_\t_\t_\t_\t_\t_\t_\n"], True),
         (["# a note\n1\t好\t_\ta\ta\t_\t0\t核心\n"], True),
         (["#话题# 今天很好\n"], False),
         (["# 标题\n正文\n"], False),

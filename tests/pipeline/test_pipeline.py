@@ -94,6 +94,27 @@ def test_given_words_and_tags_are_kept():
     check_tree(sentence)
 
 
+def test_each_given_tag_finds_its_column():
+    (sentence,) = jufa.parse([["我", "NOUN"], ("喜欢", "JJ")]).sentences
+    assert (sentence.upos[0], sentence.xpos[1]) == ("NOUN", "JJ")
+
+
+@pytest.mark.parametrize(
+    "given", [[["我", "喜欢"], ["他", "来"]], [("我", "")], [("我", "a\tb")], [" "]]
+)
+def test_what_is_not_words_is_refused(given):
+    with pytest.raises(jufa.UsageError):
+        jufa.parse(given)
+
+
+@pytest.mark.parametrize("workers", [1, 2])
+def test_pipe_delivers_what_came_before_a_failure(workers):
+    docs = []
+    with pytest.raises(ZeroDivisionError):
+        docs.extend(jufa.load().pipe((f"{1 / n}" for n in range(-100, 1)), workers))
+    assert len(docs) == 100
+
+
 def test_the_tree_is_redone_around_fixed_cells():
     (sentence,) = jufa.parse("我喜欢这本书。").sentences
     sentence.fix("heads", 0, 5)

@@ -87,6 +87,8 @@ def test_words_can_be_added_while_another_thread_cuts():
         ("machine learning", Entry("machine learning")),
         ("Model 3", Entry("Model 3")),
         ("Phone 15 Pro", Entry("Phone 15 Pro")),
+        ("青岚 SU7", Entry("青岚 SU7")),
+        ("云杉 1.5", Entry("云杉", 2)),
         ("青岚 Mate", Entry("青岚 Mate")),
     ],
 )
@@ -95,6 +97,11 @@ def test_word_list_lines(tmp_path, line, entry, encoding):
     (path := tmp_path / "词.txt").write_bytes(f"\r\n{line}  \r\n".encode(encoding))
     assert list(read_word_list(path)) == [entry]
     assert dict(jufa.load(user_words=path).user_words) == {entry.word: entry.tag}
+
+
+def test_a_file_of_frequencies_has_them_after_latin_words_too(tmp_path):
+    (path := tmp_path / "words.txt").write_text("云杉木材 15\n卡拉OK 3\n", "utf-8")
+    assert list(read_word_list(path))[1] == Entry("卡拉OK", 3)
 
 
 def test_the_jieba_dictionary_loads_whole(corpora):

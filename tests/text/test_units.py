@@ -22,7 +22,18 @@ def units(text):
     "unit",
     [
         *["3.14", "1,234,567.8", "５６．７％", "2e-5", "192.0.2.7", "0.5‰", "٣٤"],
-        *["naïve", "cafe\u0301", "don't", "H2O", "v2.1", "Node.js", "snake_case", "ＣＰＵ"],
+        *[
+            "naïve",
+            "cafe\u0301",
+            "don't",
+            "H2O",
+            "v2.1",
+            "5G",
+            "3f2a9c",
+            "Node.js",
+            "snake_case",
+            "ＣＰＵ",
+        ],
         *["Москва", "한국어", "カタカナ", "ภาษาไทย", "हिन्दी", "葛\U000e0100", "……", "——", "..."],
     ],
 )
@@ -36,6 +47,8 @@ def test_is_never_cut_inside(unit):
         *["👍🏽", "👩‍❤️‍👨", "🇨🇳", "1️⃣", "#️⃣", "❤️", "🏴\U000e0067\U000e0062\U000e007f"],
         *["http://example.org", "https://example.org/a_(b)?c=1&d=%20#e", "www.example.de/x"],
         *["example.com:8080/a", "ftp://u:p@example.org/", "a.b+c-d@mail.example.org", "12@ex.cn"],
+        *["163.com", "36kr.com/p/1", "my-site.com/a", "WWW.EXAMPLE.COM/a", "192.0.2.7:80/a"],
+        *["git+ssh://example.org/a", "a.cn+b@example.org"],
     ],
 )
 @pytest.mark.parametrize(("before", "after"), [("第", "号"), ("(", ")"), ("：", "."), ("😀", "😀")])
@@ -51,6 +64,8 @@ def test_forces_its_own_edges(word, before, after):
         ("🇨🇳🇯🇵", ["🇨🇳", "🇯🇵"]),
         ("21️⃣", ["2", "1️⃣"]),
         ("Vue.js/React", ["Vue.js", "/", "React"]),
+        ("10km", ["10", "km"]),
+        ("http://t.cn/A6//@明", ["http://t.cn/A6", "/", "/", "@", "明"]),
         ("@someone", ["@", "someone"]),
         ("a@b", ["a", "@", "b"]),
         ("http://", ["http", ":", "/", "/"]),
@@ -73,6 +88,26 @@ def test_units_are_whole_grapheme_clusters(text):
 def test_white_space_is_what_python_calls_white_space():
     everything = "".join(map(chr, range(sys.maxunicode + 1)))
     assert "".join(units(everything)) == "".join(everything.split())
+
+
+@pytest.mark.parametrize(
+    ("text", "number"),
+    [
+        ("第二十七届", "二十七"),
+        ("第一百四十四条", "一百四十四"),
+        ("二〇二四年", "二〇二四"),
+        ("兩萬三千五百人", "兩萬三千五百"),
+        ("发电五十万千瓦", "五十万"),
+    ],
+)
+def test_a_number_in_han_characters_is_not_cut(text, number):
+    for nlp in (jufa.load(), jufa.load(user_words=[number[:2]])):
+        assert any(number in word for word in nlp.cut(text))
+
+
+@pytest.mark.parametrize(("text", "word"), [("统一十二年", "统一"), ("五十万千瓦", "千瓦")])
+def test_a_word_beside_a_number_can_keep_its_numeral(text, word):
+    assert word in jufa.load(user_words=[word]).cut(text)
 
 
 def test_folding():

@@ -8,7 +8,6 @@ from typer import Argument, Option
 from jufa.cli.display import print_json, print_rows, print_table
 from jufa.cli.options import Encoding, InputFormat, Json, ModelPath, UserWords, load_pipeline
 from jufa.errors import UsageError
-from jufa.files import read_lines
 from jufa.formats import read_sentences
 
 
@@ -16,6 +15,11 @@ class Given(StrEnum):
     text = "text"
     words = "words"
     tags = "tags"
+
+
+def _words_in(path: str, encoding: str | None) -> set[str]:
+    """The words of a corpus in any format; a plain list reads as sentences of one word."""
+    return {word for sentence in read_sentences(path, None, encoding) for word in sentence.words}
 
 
 def score(
@@ -29,7 +33,8 @@ def score(
     ] = None,
     punctuation: Annotated[bool, Option(help="Whether punctuation counts.")] = True,
     vocabulary: Annotated[
-        str | None, Option(metavar="FILE", help="The training words, for OOV and IV recall.")
+        str | None,
+        Option(metavar="FILE", help="The training corpus or its words, for OOV and IV recall."),
     ] = None,
     breakdown: Annotated[
         bool, Option("--breakdown", help="Add scores by relation and length, and error sources.")
@@ -65,8 +70,8 @@ def score(
         return evaluate.Comparison(expected, found, punctuation=punctuation)
 
     comparison = compared(nlp or predicted)
-    known = vocabulary and set(" ".join(read_lines(vocabulary, encoding)).split())
-    scores = evaluate.score(comparison, None if isinstance(known, str) else known).to_dict()
+    known = None if vocabulary is None else _words_in(vocabulary, encoding)
+    scores = evaluate.score(comparison, known).to_dict()
     tables: dict[str, Any] = evaluate.breakdown(comparison) if breakdown else {}
     if against is not None:
         other = compared(against if nlp is None else load_pipeline(against, user_words))

@@ -5,6 +5,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 import jufa
+from jufa.files import refuse_overwriting
 from jufa.formats.word_lists import read_word_list
 
 Inputs = Annotated[
@@ -36,5 +37,8 @@ SkipBroken = Annotated[bool, Option("--skip-broken", help="Skip and count the br
 Json = Annotated[bool, Option("--json", help="Report in JSON.")]
 
 
-def load_pipeline(model: str | None, user_words: list[str] | None) -> jufa.Pipeline:
+def load_pipeline(
+    model: str | None, user_words: list[str] | None, output: str | None = None
+) -> jufa.Pipeline:
+    refuse_overwriting([model, *(user_words or ())], output)
     return jufa.load(model, (entry for path in user_words or () for entry in read_word_list(path)))

@@ -14,7 +14,9 @@ from jufa.formats.tags import are_universal
 _CONLL_ROW = re.compile(
     r" *(?:1|1-\d+|0\.1) *(?:(?:\t[^\t]*){5,}$|(?: +\S+){5} +(?:\d+|_)(?: +\S+){1,3} *$)"
 )
-_CONLLU_COMMENT = re.compile(r"#\s*(?:sent_id\s*=|newdoc\b|newpar\b|global\.columns\s*=)")
+# A table of raw text can begin with 1 too, but CoNLL's two tag columns are ASCII.
+_TEXT_TABLE_ROW = re.compile(r"(?:[^\t]*\t){3,4}[^\t]*[^\0-\x7f]")
+_CONLLU_COMMENT = re.compile(r"#\s*(?:(?:sent_id|text|global\.columns)\s*=|newdoc\b|newpar\b)")
 _KEYED_COMMENT = re.compile(r"#\s*[\w.]+\s*=")
 _ONLY_IN_CONLLU = re.compile(r"^#|^\d+[-.]\d+\s|Spaces?After=", re.MULTILINE)
 _JSON = re.compile(r'\s*(?:\[\s*)?\{\s*"[^"\n]*"\s*:')
@@ -43,7 +45,8 @@ def starts_as_conll(blocks: Iterable[str]) -> tuple[bool, Iterator[str]]:
             if _CONLLU_COMMENT.match(line):
                 return True, chain(taken, rest)
             if not line.startswith("#"):
-                return bool(_CONLL_ROW.match(line)), chain(taken, rest)
+                is_row = _CONLL_ROW.match(line) and not _TEXT_TABLE_ROW.match(line)
+                return bool(is_row), chain(taken, rest)
         if lines and not _KEYED_COMMENT.match(lines[-1]):
             break
     return False, chain(taken, rest)

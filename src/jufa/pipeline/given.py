@@ -6,12 +6,15 @@ from typing import Any
 from jufa.errors import UsageError
 from jufa.pipeline.doc import Doc
 from jufa.text import UPOS_TAGS, Column, Sentence
+from jufa.text.sentence import ANNOTATIONS
 
 Given = Doc | Sentence | Sequence[str] | Sequence[tuple[str, str | None]] | Sequence[Sentence]
 
 
 def as_doc(given: Given, keep: Sequence[Column]) -> Doc:
     """A copy with its words fixed, and the known cells of the columns in `keep`."""
+    if not set(keep) <= {"words", *ANNOTATIONS}:
+        raise UsageError(f"keep takes a list of columns from {', '.join(ANNOTATIONS)}")
     if isinstance(given, Doc):
         doc = Doc(given.text, [sentence.copy() for sentence in given.sentences])
     elif isinstance(given, bytes | bytearray) or not isinstance(given, Iterable):
@@ -44,12 +47,21 @@ def _joined(sentences: list[Sentence]) -> Doc:
 
 
 def _sentence(items: list[Any]) -> Sentence:
-    sentence_words, tags = [], []
-    for item in items:
-        word, tag = item if isinstance(item, tuple | list) and len(item) == 2 else (item, None)
-        if not isinstance(word, str) or not word.strip() or not isinstance(tag, str | None):
-            raise UsageError(f"expected a word or a (word, tag) pair, not {item!r}")
-        sentence_words.append(str.__str__(word))
-        tags.append(tag and str.__str__(tag))
-    column = "upos" if UPOS_TAGS.issuperset(filter(None, tags)) else "xpos"
-    return Sentence.from_words(sentence_words, **{column: tags})
+    words, tags = zip(*map(_word_and_tag, items), strict=True)
+    return Sentence.from_words(
+        words,
+        upos=[tag if tag in UPOS_TAGS else None for tag in tags],
+        xpos=[None if tag in UPOS_TAGS else tag for tag in tags],
+    )
+
+
+def _word_and_tag(item: Any) -> tuple[str, str | None]:
+    # A list of two words is a sentence, but JSON turns pairs into lists too: those have ASCII tags.
+    pair = isinstance(item, tuple) or (isinstance(item, list) and str(item[-1:]).isascii())
+    word, tag = item if pair and len(item) == 2 else (item, None)
+    good_tag = tag is None or (isinstance(tag, str) and tag.split() == [tag])
+    if not isinstance(word, str) or not word.strip() or not good_tag:
+        raise UsageError(
+            f"expected a word or a (word, tag) pair, not {item!r}; use pipe for many sentences"
+        )
+    return str.__str__(word), tag and str.__str__(tag)

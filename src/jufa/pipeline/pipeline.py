@@ -189,12 +189,16 @@ def _checked_count(n: int) -> int:
 
 
 def _batches(texts: Iterable[str | Given]) -> Iterator[list[str | Given]]:
-    batch, size = [], 0
-    for text in texts:
-        batch.append(text)
-        size += 16 + (len(text) if hasattr(text, "__len__") else 0)
-        if size >= BATCH_CHARACTERS:
-            yield batch
-            batch, size = [], 0
-    if batch:
-        yield batch
+    batch: list[str | Given] = []
+    size = 0
+    try:
+        for text in texts:
+            batch.append(text)
+            size += 16 + (len(text) if hasattr(text, "__len__") else 0)
+            if size >= BATCH_CHARACTERS:
+                yield batch
+                batch, size = [], 0
+    except Exception:
+        yield batch  # The texts before a failure are still analysed.
+        raise
+    yield batch

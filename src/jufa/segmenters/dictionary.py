@@ -24,7 +24,7 @@ class Dictionary(Mapping[str, str | None]):
         self.update(words)
 
     def add(self, word: str, tag: str | None = None) -> None:
-        if not isinstance(word, str) or not (word := word.strip()):
+        if not isinstance(word, str) or not (word := word.removeprefix("\ufeff").strip()):
             raise UsageError(f"a user word must be text that is not all white space, not {word!r}")
         if tag is None:
             self.tags.pop(word, None)
@@ -59,10 +59,10 @@ class Dictionary(Mapping[str, str | None]):
         return self._words[word]
 
     def __iter__(self) -> Iterator[str]:
-        return iter(self._words)
+        return iter(list(self._words))
 
     def __len__(self) -> int:
         return len(self._words)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Dictionary, (self._words,)
+        return Dictionary, (dict(self._words),)

@@ -10,7 +10,7 @@ from jufa.decode.chain import posterior
 from jufa.features.templates import offsets_of
 from jufa.learn.problem import UNKNOWN
 from jufa.segmenters.base import Segmenter, run_offsets
-from jufa.segmenters.tagsets import CUT, GAP, JOIN, TagSet
+from jufa.segmenters.tagsets import CUT, JOIN, TagSet
 from jufa.text import Sentence
 from jufa.text.kernels.units import Scanner, Units
 
@@ -53,7 +53,7 @@ class MarkedText:
         by_offset = np.cumsum(depth, dtype=np.int8).view(np.uint8) * np.uint8(JOIN)
         by_offset[starts] = by_offset[ends] = CUT
         marks = np.append(by_offset[self.starts], np.uint8(CUT))
-        return np.where(self.edges & (CUT | GAP), self.edges, marks)
+        return np.where(self.edges, self.edges, marks)
 
     def assume_sure_cuts(self, model: Segmenter) -> None:
         """Where the marks are silent, take what the model is sure of, given the marks.

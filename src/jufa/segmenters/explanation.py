@@ -62,6 +62,7 @@ def explain(segmenter: Segmenter, text: str, matcher: Matcher | None = None) -> 
                 decisions.append(Decision(*place, 1.0, "dictionary", ", ".join(entries)))
             elif edge:
                 rule = "white space" if edge & GAP else "an emoji or an address stands alone"
+                rule = "a number stays whole" if edge == JOIN else rule
                 decisions.append(Decision(*place, 1.0, "text rule", rule))
             elif isinstance(segmenter, MaxMatchSegmenter):
                 decisions.append(Decision(*place, 1.0, "model", f"took {words[word - cut]}"))

@@ -9,18 +9,22 @@ MAX_WORDS = 200
 MAX_QUOTED_WORDS = 100
 """Quotes and brackets that span more words than this hold no sentence together."""
 
-_QUOTES = dict(zip('“‘「『〝«"＂', '”’」』〞»"＂', strict=True))
+_QUOTES = dict(zip("“‘「『〝«＂'\"", "”’」』〞»＂'\"", strict=True))
 _TITLES = dict(zip("《〈", "》〉", strict=True))
 _PAIRS = _QUOTES | _TITLES | dict(zip("（(［[【〔〖｛{", "）)］]】〕〗｝}", strict=True))
 _CLOSERS = frozenset(_PAIRS.values())
-_STOPS = "。！？!?｡‼⁉．."
+_STOPS = "。︒﹗﹖﹒！？!?｡‼⁉．."
 _ELLIPSES = "…⋯"
 _PAUSES = frozenset("，,；;、：:")
 _LINE_BREAKS = "\n\r\v\f\x1c\x1d\x1e\x85\u2028\u2029"
 _LINE_BREAK = re.compile(f"[{_LINE_BREAKS}]")
 _MARK = re.compile(f"[{re.escape(_STOPS + _ELLIPSES + ''.join(_PAIRS) + ''.join(_CLOSERS))}]")
 _ANY_END = re.compile(f"[{_STOPS}{_ELLIPSES}{_LINE_BREAKS}]")
-_ABBREVIATION = re.compile(r"[A-Z][a-z]{0,2}|Prof|etc|vs|[A-Za-z.]+\.[A-Za-z]")
+_ABBREVIATION = re.compile(
+    r"[A-Z]|[A-Za-z.]+\.[A-Za-z]|Mrs?|Ms|Dr|Prof|St|Mt|Jr|Sr|No|Co|Inc|Ltd|Fig|Vol|etc|vs"
+)
+_LIST_NUMBER = re.compile(r"\d{1,3}|[A-Za-z]|[ivxIVX]+|[一二三四五六七八九十]+")
+_FACES = " :(", " :)", ":-(", ":-)"
 
 
 def sentence_ends(text: str, words: list[str], starts: list[int], ends: list[int]) -> list[int]:
@@ -56,7 +60,7 @@ class _Line:
             if found.end() == ends[index]:
                 if not words[index].strip(_STOPS + _ELLIPSES):
                     self.stops.append(index)
-                elif len(words[index]) == 1:
+                elif len(words[index]) == 1 and not text.endswith(_FACES, 0, found.end()):
                     self._pair(index, pending)
 
     def _pair(self, index: int, pending: list[int]) -> None:
@@ -100,15 +104,19 @@ class _Line:
                 return opener == start and self.words[opener] not in _TITLES
             # “走吗？”他问。 and 他喊着“救命！”跑了。 go on; 他问：“走吗？” does not.
             introduced = opener > start and self.words[opener - 1] in _PAUSES
-            return mark in "。｡" or introduced or following in _QUOTES
+            return following != "的" and (mark in "。｡︒" or introduced or following in _QUOTES)
         if mark[-1] in _ELLIPSES or mark.endswith(".."):
             return self.ends[end - 1] < self.starts[end]
-        return mark not in ".．" or self._is_full_stop(start, stop, end)
+        return mark not in ".．﹒" or self._is_full_stop(start, stop, end)
 
     def _is_full_stop(self, start: int, stop: int, end: int) -> bool:
         before, following = self.words[stop - 1], self.words[end]
         numbering = stop - 1 == start or self.words[max(stop - 2, start)] in _PAUSES
-        if stop == start or (numbering and len(before) <= 3) or _ABBREVIATION.fullmatch(before):
+        if (
+            stop == start
+            or (numbering and _LIST_NUMBER.fullmatch(before))
+            or _ABBREVIATION.fullmatch(before)
+        ):
             return False
         if following.isascii():
             return self.ends[end - 1] < self.starts[end] and not following[0].islower()

@@ -8,7 +8,7 @@ from cython.cimports.libc.stdlib import calloc, free
 
 
 def keep_whole(units, matcher):
-    """Force the longest matches first, and the leftmost of equals. None may split a unit."""
+    """Force the longest matches first, then the leftmost. None may split a unit or a number."""
     matches: Matches = matcher.search(units.codes, units.length)
     if not matches.count:
         return 0
@@ -31,7 +31,7 @@ def keep_whole(units, matcher):
             # What is taken is no shorter than this match, so an overlap covers one of its ends.
             begin: int32_t = starting[matches.items[i].start] - 1
             end: int32_t = ending[matches.items[i].end]
-            if begin >= 0 and end > 0:
+            if begin >= 0 and end > 0 and not (edges[begin] | edges[end]) & JOIN:
                 for unit in range(begin, end):
                     edges[unit] = edges[unit] & GAP | (CUT if unit == begin else JOIN)
                     starting[units.starts[unit]] = ending[units.ends[unit]] = 0

@@ -4,6 +4,7 @@ import cython
 from cython.cimports.libc.stdint import uint32_t, uint64_t
 from cython.cimports.libc.string import strchr
 
+MAX_HOST = cython.declare(cython.Py_ssize_t, 253)  # as in DNS; it also keeps the scan linear
 # A name with no scheme is a URL only under one of these, so that Vue.js/React is not.
 DOMAINS = cython.declare(uint64_t[10])
 DOMAINS[:] = [
@@ -12,19 +13,27 @@ DOMAINS[:] = [
 ]
 
 
-def url_end(codes, start, word_end):
-    """The end of the URL that opens with the word from `start` to `word_end`, or else 0."""
-    end: cython.Py_ssize_t = word_end
-    if codes[end] == ord(":") and codes[end + 1] == codes[end + 2] == ord("/"):
-        end = _path_end(codes, end)
-        return end if end > word_end + 3 else 0
-    www: cython.bint = codes[start] == codes[start + 1] == codes[start + 2] == ord("w")
-    if www and word_end > start + 4 and codes[start + 3] == ord("."):
-        end = max(end, _host_end(codes, start))
-    elif not _has_known_domain(codes, start, end) or codes[end] == ord("@"):
+def url_end(codes, start):
+    """The end of the URL that opens at `start`, or else 0."""
+    end: cython.Py_ssize_t = _host_end(codes, start)
+    scheme_end: cython.Py_ssize_t = _host_end(codes, end + 1) if codes[end] == ord("+") else end
+    if end == start or codes[scheme_end] == ord("@"):
         return 0
+    if codes[scheme_end] == ord(":") and codes[scheme_end + 1] == codes[scheme_end + 2] == ord("/"):
+        end = _path_end(codes, scheme_end)
+        return end if end > scheme_end + 3 else 0
     port: cython.bint = codes[end] == ord(":") and ord("0") <= codes[end + 1] <= ord("9")
-    return _path_end(codes, end) if port or _is_in(codes[end], b"/?#") else end
+    goes_on: cython.bint = port or _is_in(codes[end], b"/?#")
+    www: cython.bint = (
+        codes[start] | 32 == codes[start + 1] | 32 == codes[start + 2] | 32 == ord("w")
+    )
+    if (
+        (www and end > start + 4 and codes[start + 3] == ord("."))
+        or _has_known_domain(codes, start, end)
+        or (goes_on and _is_ip_address(codes, start, end))
+    ):
+        return _path_end(codes, end) if goes_on else end
+    return 0
 
 
 def email_start(codes, at, floor):
@@ -53,9 +62,27 @@ def email_end(codes, at):
 def _host_end(
     codes: cython.pointer[cython.const[uint32_t]], at: cython.Py_ssize_t
 ) -> cython.Py_ssize_t:
-    while _is_alnum(codes[at]) or (_is_in(codes[at], b".-") and _is_alnum(codes[at + 1])):
+    limit: cython.Py_ssize_t = at + MAX_HOST
+    while at < limit and (
+        _is_alnum(codes[at]) or (_is_in(codes[at], b".-") and _is_alnum(codes[at + 1]))
+    ):
         at += 1
     return at
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def _is_ip_address(
+    codes: cython.pointer[cython.const[uint32_t]], start: cython.Py_ssize_t, end: cython.Py_ssize_t
+) -> cython.bint:
+    dots: cython.Py_ssize_t = 0
+    i: cython.Py_ssize_t
+    for i in range(start, end):
+        if not ord(".") <= codes[i] <= ord("9"):
+            return False
+        dots += codes[i] == ord(".")
+    return dots == 3
 
 
 @cython.cfunc
@@ -69,10 +96,11 @@ def _path_end(
     depth: cython.Py_ssize_t = 0
     while _is_alnum(codes[at]) or _is_in(codes[at], b"-._~:/?#[]@!$&'()*+,;=%"):
         depth += _is_in(codes[at], b"([") - _is_in(codes[at], b")]")
-        if depth < 0:
+        # On Weibo, //@ opens a repost.
+        if depth < 0 or (codes[at] == codes[at + 1] == ord("/") and codes[at + 2] == ord("@")):
             break
         at += 1
-        if not _is_in(codes[at - 1], b".,;:!?'([*"):
+        if not _is_in(codes[at - 1], b".,;:!?'([*#@"):
             end = at
     return end
 
@@ -91,7 +119,7 @@ def _has_known_domain(
             for j in range(10):
                 if name == DOMAINS[j]:
                     return True
-        name |= cython.cast(uint64_t, min(codes[i], 255)) << 8 * (end - 1 - i)
+        name |= cython.cast(uint64_t, codes[i] | 32) << 8 * (end - 1 - i)
     return False
 
 

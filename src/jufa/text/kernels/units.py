@@ -8,6 +8,7 @@ e-mail address. A model sees each as one symbol: its folded character, or a stan
 import cython
 import numpy as np
 from cython.cimports.jufa.text.kernels.addresses import email_end, email_start, url_end
+from cython.cimports.jufa.text.kernels.numerals import join_numerals
 from cython.cimports.libc.stdint import int32_t, uint8_t, uint32_t
 from cython.cimports.libc.stdlib import free, malloc
 
@@ -138,6 +139,7 @@ class Scanner:
             count, start, edge = count + 1, end, following
         edges[count] = CUT | GAP
         units.count = count
+        join_numerals(symbols, count, edges)
 
 
 @cython.cfunc
@@ -155,13 +157,14 @@ def _unit_end(
     if kind in (EMOJI, FLAG_HALF) or _is_keycap(codes, start):
         symbol[0] = ord("E")
         end = _emoji_end(codes, start)
-    elif kind == DIGIT:
-        end = _number_end(codes, start, symbol)
-    elif _is_letter(code):
-        end = _word_end(codes, start, symbol)
-        address_end: cython.Py_ssize_t = url_end(codes, start, end)
-        if address_end >= end:
-            symbol[0], end = ord("U"), address_end
+    elif kind == DIGIT or _is_letter(code):
+        if kind == DIGIT:
+            end = _number_end(codes, start, symbol)
+        if kind != DIGIT or _goes_on_as_word(codes, start, end):
+            end = _word_end(codes, start, symbol)
+        address_end: cython.Py_ssize_t = url_end(codes, start)
+        if address_end:
+            symbol[0], end = ord("U"), max(end, address_end)
     elif code in (ord("…"), ord("⋯"), ord("—"), ord("─"), ord(".")):
         while codes[end] == code:
             end += 1
@@ -213,6 +216,22 @@ def _number_end(
 @cython.cfunc
 @cython.nogil
 @cython.exceptval(check=False)
+def _goes_on_as_word(
+    codes: cython.pointer[uint32_t], start: cython.Py_ssize_t, end: cython.Py_ssize_t
+) -> cython.bint:
+    """5G and 3f2a are words. In 10km and 220V the letters are a unit, and the model decides."""
+    if _skip_digits(codes, start) != end or not _is_letter(codes[end]):
+        return False
+    if end == start + 1 and kind_of(codes[end]) == UPPER:
+        return True
+    while _is_letter(codes[end]):
+        end += 1
+    return _is_digit(codes, end)
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
 def _word_end(
     codes: cython.pointer[uint32_t], start: cython.Py_ssize_t, symbol: cython.pointer[uint32_t]
 ) -> cython.Py_ssize_t:
@@ -230,7 +249,9 @@ def _word_end(
             end += 1
         else:
             break
-    if kind_of(codes[start]) != UPPER:
+    if kind_of(codes[start]) == DIGIT:
+        symbol[0] = ord("C")
+    elif kind_of(codes[start]) != UPPER:
         symbol[0] = ord("x") if end == start + 1 else ord("a")
     else:
         symbol[0] = ord("A") if end == start + 1 else ord("B") if small else ord("C")
