@@ -60,7 +60,18 @@ def test_discovered_words_are_a_dictionary_or_are_learnt(run):
     assert json.loads(run("discover", "raw.txt", "--json").out)[0]["word"] == "蓝花楹树"
     assert run("discover", "raw.txt", "--known", "new.txt").out == ""
     assert run("discover", "raw.txt", "-o", "raw.txt").status == 2
-    run("train", "segmenter", "--raw", "raw.txt", "--from", "default", "-o", "m")
+    run(
+        "train",
+        "segmenter",
+        "--raw",
+        "raw.txt",
+        "--words",
+        "new.txt",
+        "--from",
+        "default",
+        "-o",
+        "m",
+    )
     for options in ("-u", "new.txt"), ("-m", "m"):
         assert run("cut", "raw.txt", *options).out.split().count("蓝花楹树") == len(FRAMES)
 

@@ -54,11 +54,12 @@ def test_a_repeated_unknown_word_comes_first(lines):
     assert jufa.load().discover("\n".join(lines * 2)) == found
 
 
-def test_known_words_are_left_out(lines):
+def test_options_leave_words_out(lines):
     for found in (
         jufa.load().discover(lines, known={"蓝花楹树"}),
         jufa.load(user_words=["蓝花楹树"]).discover(lines),
         jufa.load().discover(lines, min_count=100),
+        jufa.load().discover(lines, compounds=False),
     ):
         assert "蓝花楹树" not in [new.word for new in found]
 

@@ -27,11 +27,15 @@ def test_the_chain_is_the_markov_model(algorithm, length):
     tagger = algorithm.train(treebank(), Training())
     words, edge = ["我", "看", "熊猫"][:length], len(tagger.labels.names)
     assert np.exp(tagger._moves).sum(axis=-1) == pytest.approx(1, abs=1e-5)
-    emissions, joint = tagger._emissions(words), {}
+    emissions, joint = np.repeat(tagger._emissions(words)[:, None], edge + 1, axis=1), {}
+    if algorithm is TrigramTagger:
+        emissions = tagger._pair_emissions(words)
     for path in product(range(edge), repeat=length):
         padded = (edge,) * (tagger.order - 1) + path + (edge,)
         moves = sum(tagger._moves[padded[i : i + tagger.order]] for i in range(length + 1))
-        joint[path] = np.exp(float(moves + emissions[range(length), path].sum()))
+        joint[path] = np.exp(
+            float(moves + emissions[range(length), (edge, *path[:-1]), path].sum())
+        )
     total = sum(joint.values())
     found = {tuple(path): p * total for path, p in ranked_paths(*tagger.chain(words))}
     assert found == pytest.approx(joint, rel=1e-3, abs=0)

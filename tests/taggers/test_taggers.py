@@ -1,7 +1,7 @@
 """What every tagging algorithm must do."""
 
 import pickle
-from collections import defaultdict
+from collections import Counter, defaultdict
 from itertools import product
 
 import numpy as np
@@ -76,3 +76,11 @@ def test_the_best_tags_of_a_text_combine_its_sentences():
     assert [p for _, p in ranked] == pytest.approx(products[:5])
     assert ranked[0][0] == first[0][0] + second[0][0]
     assert len({tuple(pairs) for pairs, _ in ranked}) == 5
+
+
+def test_a_large_corpus_is_its_own_lexicon(monkeypatch):
+    monkeypatch.setattr("jufa.taggers.crf.MANY_WORDS", 10)
+    tagger = find_algorithm("tagger", "crf").train(treebank() * 3, Training())
+    common = {word for word, n in Counter(w for s in treebank() for w in s.words).items() if n > 1}
+    assert len(tagger.lexicon.index) == len(common)
+    test_it_learns_both_columns(pickle.loads(pickle.dumps(tagger)))

@@ -24,6 +24,9 @@ def discover(
     min_score: Annotated[
         float, Option(help="0 to 1; higher lists fewer, surer words.")
     ] = MIN_SCORE,
+    compounds: Annotated[
+        bool, Option(help="Also list fixed terms that the model's standard splits.")
+    ] = True,
     user_words: UserWords = None,
     encoding: Encoding = None,
     json: Json = False,
@@ -40,6 +43,7 @@ def discover(
             min_count=min_count,
             max_length=max_length,
             min_score=min_score,
+            compounds=compounds,
         )
         if json:
             out.write(dumps([new._asdict() for new in found], ensure_ascii=False, indent=2) + "\n")

@@ -127,5 +127,5 @@ def train(
         print_json(scores)
     elif scores:
         print_rows("", scores)
-    elif base and estimate:
+    elif base and estimate and files:
         note("there is too little annotation to measure the gain; give some to --dev")

@@ -53,17 +53,17 @@ class CorpusColumns(Columns):
     def cells(self, symbols: Symbols, following: Symbols) -> NDArray[np.uint64]:
         classes = self._classes[self._index.find_all(pair_keys(symbols, following))]
         cells = super().cells(symbols, following)
-        last = hash_characters(classes[:, None])
+        last = hash_characters(classes[:, None].astype(np.uint32))
         padding = np.isin(symbols, PADDING)
         last[padding] = cells[padding, :1]
         return np.hstack([cells, last])
 
     def hold_out(self, cells: NDArray[np.uint64], units: slice) -> None:
         """Make the cells of these units of the training text into those that training may see."""
-        cells[:, -1:] = hash_characters(self._held_out[units, None])
+        cells[:, -1:] = hash_characters(self._held_out[units, None].astype(np.uint32))
 
 
-def _classes(counts: NDArray[np.int64]) -> NDArray[np.uint32]:
+def _classes(counts: NDArray[np.int64]) -> NDArray[np.uint8]:
     """One number for whether a pair had each role never, seldom or often."""
-    levels = (counts > 0).astype(np.uint32) + (counts >= OFTEN)
-    return levels @ 3 ** np.arange(WIDTH, dtype=np.uint32)
+    levels = (counts > 0).astype(np.uint8) + (counts >= OFTEN)
+    return levels @ 3 ** np.arange(WIDTH, dtype=np.uint8)

@@ -100,8 +100,8 @@ class CRFSegmenter(Segmenter):
     ) -> Self:
         if not isinstance(self.weights, CharacterTable):
             raise UsageError("to learn words, every template must read at most two near symbols")
-        if words is None:
-            listed = [new.word for new in discover(self, raw)]
+        if words is None:  # Nobody reviews these, so they must keep to the model's standard.
+            listed = [new.word for new in discover(self, raw, compounds=False)]
         else:
             listed = list(dict.fromkeys(entry.word for entry in words if entry.frequency != 0))
         if not listed:

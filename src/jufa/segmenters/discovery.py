@@ -23,7 +23,7 @@ MIN_EDGE = 0.18
 """The least mean probability of a cut at a word's weaker edge."""
 MIN_MISSED = 0.05
 """A word is new if the segmenter misses this share of its occurrences."""
-TERM_BOND, TERM_ENTROPY = 0.9, 1.4
+COMPOUND_BOND, COMPOUND_ENTROPY = 0.9, 1.4
 BLOCK_LINES = 2000
 
 
@@ -47,8 +47,12 @@ def discover(
     min_count: int = MIN_COUNT,
     max_length: int = MAX_LENGTH,
     min_score: float = MIN_SCORE,
+    compounds: bool = True,
 ) -> list[NewWord]:
     """The new words, those that would mend most cuts first.
+
+    With `compounds`, a string whose parts hardly occur apart counts even if the segmenter is sure
+    of splitting it, as its standard may require.
 
     A longer word that the segmenter already finds comes too if a new one lies inside it, since a
     dictionary with only the short one would break it.
@@ -64,7 +68,7 @@ def discover(
     cuts = np.concatenate([segmenter.cut_probabilities(block, matcher) for block in blocks])
     text, found, shorter = "\n".join(blocks), [], Matcher()
     for ngrams in frequent_ngrams(text, min_count, max_length):
-        for candidate in _candidates(text, ngrams, cuts, min_score):
+        for candidate in _candidates(text, ngrams, cuts, min_score, compounds):
             share = candidate.missed / candidate.frequency
             new = share >= MIN_MISSED and candidate.score >= min_score
             needed = new or (share < 0.5 and shorter.find_all(candidate.word))
@@ -75,7 +79,7 @@ def discover(
 
 
 def _candidates(
-    text: str, ngrams: Ngrams, cuts: NDArray[np.float32], min_score: float
+    text: str, ngrams: Ngrams, cuts: NDArray[np.float32], min_score: float, compounds: bool
 ) -> Iterator[NewWord]:
     """The strings that score well, and those that the segmenter mostly finds."""
     starts, length = ngrams.places, ngrams.length
@@ -94,9 +98,10 @@ def _candidates(
         - 0.5 * np.log(ngrams.counts)
         + np.log((near_miss + 0.01) / (1.01 - near_miss))
     )
-    # Parts that hardly occur apart, in free use, make a term however sure the segmenter is.
-    as_term = np.minimum(8 * (ngrams.bond - TERM_BOND), 3 * (ngrams.entropy - TERM_ENTROPY))
-    scores = 1 / (1 + np.exp(-np.maximum(log_odds, as_term)))
+    if compounds:
+        bond, variety = ngrams.bond - COMPOUND_BOND, ngrams.entropy - COMPOUND_ENTROPY
+        log_odds = np.maximum(log_odds, np.minimum(8 * bond, 3 * variety))
+    scores = 1 / (1 + np.exp(-log_odds))
     likely = (scores >= min_score) & (ngrams.mean(edge) >= MIN_EDGE)
     chosen = np.flatnonzero(likely | (2 * missed < ngrams.counts))
     words = (text[start : start + length] for start in ngrams.examples[chosen].tolist())

@@ -65,7 +65,7 @@ class Fitting:
 
         def examples() -> Examples:
             scores = self.tagset.masks(text.edges)
-            scores += old_scores(text.units)
+            scores += old_scores(text.units) if self.start else 0
             moves = transitions + self.tagset.transition_mask
             return Examples(
                 _TrainingCells.of(columns, text), *text.tags(self.tagset), scores, moves

@@ -18,14 +18,14 @@ from jufa.taggers.continuing import in_own_column, starting_crf
 from jufa.taggers.kernels.columns import WordColumns
 from jufa.taggers.kernels.paths import PathFinder
 from jufa.taggers.labels import Labels
-from jufa.taggers.lexicon import Lexicon
-from jufa.taggers.template_sets import default_templates
+from jufa.taggers.lexicon import Lexicon, corpus_entries
+from jufa.taggers.template_sets import corpus_templates, default_templates
 from jufa.text import Sentence
 from jufa.text.folding import Folding
 
 DEFAULTS = Settings(epochs=10, rate=0.1, dropout=0.1, rarity=1.0)
-FOR_MANY_WORDS = Settings(epochs=4, rate=0.15, rarity=1.0, min_count=2)
-MANY_WORDS = 500_000
+FOR_MANY_WORDS = Settings(epochs=5, rate=0.15, rarity=1.0, min_count=2)
+MANY_WORDS = 300_000
 PRUNE = 0.1
 BEAM = 3.0
 """A label this far behind the best, in log-probability, is not followed further."""
@@ -66,13 +66,15 @@ class CRFTagger(Tagger):
                 "a tagger is continued with its own templates and lexicons, and only if its one "
                 "B template is bare"
             )
+        large = not lexicons and sum(map(len, sentences)) > MANY_WORDS
+        if large and not base and not templates:
+            lexicons, templates = [corpus_entries(sentences)], corpus_templates()
         folding = base.folding if base else Folding.standard()
         lexicon = base.lexicon if base else Lexicon.of(lexicons, folding)
         templates = base.crf.templates if base else templates or default_templates(len(lexicons))
         sentences = in_own_column(base.labels, sentences) if base else sentences
         start = starting_crf(base, base.crf, sentences) if base else None
         labels = Labels(start.labels) if start else Labels.collect(sentences)
-        large = not lexicons and sum(map(len, sentences)) > MANY_WORDS
         defaults = FOR_MANY_WORDS if large else DEFAULTS
         columns = WordColumns(folding, lexicon)
 

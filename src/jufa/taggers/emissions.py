@@ -22,6 +22,8 @@ CLUE_WEIGHT = 0.5
 """The clues overlap, so each counts for less than an independent one would."""
 GUESS = 0.3
 """How many occurrences the guess from a word's form is worth."""
+BACK_OFF = 3.0
+"""Occurrences kept back for unseen words, for each different word after a pair of labels."""
 
 
 class Emissions:
@@ -51,8 +53,37 @@ class Emissions:
         labels = _shares(self._counts.sum(keys[:, :1]) + GUESS * guess)
         return np.log(labels / self._prior).astype(np.float32)
 
+    def rows(self, words: list[str]) -> NDArray[np.int32]:
+        """A number for each word, the same for words that fold alike and for all unseen ones."""
+        return self._counts.index.find_all(self._keys(words)[:, 0])
+
     def _keys(self, words: list[str]) -> NDArray[np.uint64]:
         return TEMPLATES.keys(Sequences(self._columns.cells(words), offsets_of([len(words)])))
+
+
+class PreviousLabel:
+    """How the label before a word changes P(word | label) (Thede and Harper 1999)."""
+
+    def __init__(self, uses: NDArray[np.int32], labels: int) -> None:
+        """Each row of `uses` is a word's number, the label before it, its label and a count."""
+        words, before, own, counts = uses[np.argsort(uses[:, 0], kind="stable")].T.astype(np.int64)
+        self._words, self._pairs = words, before * labels + own
+        size = (labels + 1) * labels
+        totals = np.bincount(self._pairs, counts, size)
+        # Witten-Bell: a pair of labels with many different words says little about any one.
+        reserved = BACK_OFF * np.bincount(self._pairs, minlength=size) + 1
+        self._unseen = np.log(reserved / (totals + reserved), dtype=np.float32)
+        use = np.unique(words * labels + own, return_inverse=True)[1]
+        plain = np.bincount(use, counts)[use] / np.bincount(own, counts)[own]
+        self._gains = np.log1p(counts / (reserved[self._pairs] * plain))
+
+    def __call__(self, words: NDArray[np.int32]) -> NDArray[np.float32]:
+        """[words, (labels + 1) * labels], to add to the log-probabilities."""
+        scores = np.tile(self._unseen, (len(words), 1))
+        firsts, lasts = (np.searchsorted(self._words, words, side) for side in ("left", "right"))
+        for row, first, last in zip(scores, firsts.tolist(), lasts.tolist(), strict=True):
+            row[self._pairs[first:last]] += self._gains[first:last]
+        return scores
 
 
 def _shares(counts: NDArray[np.float32]) -> NDArray[np.float32]:

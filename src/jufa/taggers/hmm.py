@@ -1,6 +1,7 @@
 """Hidden Markov taggers, with transitions smoothed by deleted interpolation (Brants 2000)."""
 
 from collections.abc import Sequence
+from functools import cached_property
 from typing import ClassVar, Self
 
 import numpy as np
@@ -13,7 +14,7 @@ from jufa.features.templates import offsets_of
 from jufa.learn.problem import UNKNOWN
 from jufa.state import State, require
 from jufa.taggers.base import Chain, Tagger
-from jufa.taggers.emissions import Emissions
+from jufa.taggers.emissions import Emissions, PreviousLabel
 from jufa.taggers.labels import Labels
 from jufa.text import Sentence
 from jufa.text.folding import Folding
@@ -31,11 +32,11 @@ class BigramTagger(Tagger):
     def __init__(
         self, folding: Folding, labels: Labels, words: list[str], uses: Counts, ngrams: Counts
     ) -> None:
-        """`uses` counts (word, label). In `ngrams`, a sentence's edge is the last label + 1."""
+        """`uses` counts (word, label before, label). A sentence's edge is the last label + 1."""
         self.folding, self.labels = folding, labels
         self.words, self.uses, self.ngrams = words, uses, ngrams
         size = len(labels.names)
-        self._emissions = Emissions(folding, words, _dense(uses, (len(words), size)))
+        self._emissions = Emissions(folding, words, _dense(uses[:, [0, 2, 3]], (len(words), size)))
         self._moves = np.log(_interpolated(_dense(ngrams, (size + 1,) * self.order)))
         self._transitions = self._moves[(slice(size),) * self.order].reshape(-1, size).copy()
 
@@ -63,7 +64,10 @@ class BigramTagger(Tagger):
         padded = np.insert(gold, np.repeat(edges, cls.order - 1), edge)
         ngrams = np.lib.stride_tricks.sliding_window_view(padded, cls.order)
         ngrams = ngrams[(ngrams[:, -2:] != edge).any(axis=1)]
-        uses = np.column_stack([words, gold])
+        before = np.roll(gold, 1)
+        before[edges[:-1]] = edge
+        before[before == UNKNOWN] = edge
+        uses = np.column_stack([words, before, gold])
         return cls(Folding.standard(), labels, list(numbers), _counted(uses), _counted(ngrams))
 
     def to_state(self) -> State:
@@ -81,7 +85,7 @@ class BigramTagger(Tagger):
             require(bool((rows[:, :-1] < shape).all()), f"array {name!r} is out of range")
             return rows
 
-        uses = counts("uses", len(words), len(names))
+        uses = counts("uses", len(words), len(names) + 1, len(names))
         ngrams = counts("ngrams", *[len(names) + 1] * cls.order)
         return cls(Folding.from_state(state.part("folding")), Labels(names), words, uses, ngrams)
 
@@ -92,27 +96,41 @@ class TrigramTagger(BigramTagger):
     max_labels = 255
 
     def chain(self, words: list[str]) -> Chain:
-        emissions, moves = self._emissions(words), self._moves
-        scores = np.repeat(emissions[:, None], emissions.shape[1], axis=1)
+        emissions, moves = self._pair_emissions(words), self._moves
+        scores = emissions[:, :-1].copy()
         # The chain has no label for the edge. Label 0 plays the one before the first word, and
         # the second word's scores put the edge's own move in place of label 0's.
-        scores[:1, 0] += moves[-1, -1, :-1]
+        scores[:1, 0] = emissions[:1, -1] + moves[-1, -1, :-1]
         scores[:1, 1:] = FORBIDDEN
         scores[1:2] += moves[-1, :-1, :-1] - moves[0, :-1, :-1]
         scores[-1:] += moves[:-1, :-1, -1] if len(words) > 1 else moves[-1, :-1, -1]
         return scores.reshape(len(words), len(self._transitions)), self._transitions
 
+    def _pair_emissions(self, words: list[str]) -> NDArray[np.float32]:
+        """[words, labels + 1, labels]: as `_emissions`, given the label before too."""
+        size = len(self.labels.names)
+        changes = self._previous(self._emissions.rows(words)).reshape(len(words), size + 1, size)
+        return changes + self._emissions(words)[:, None]
 
-def _counted(rows: NDArray[np.integer]) -> Counts:
-    rows = rows[(rows != UNKNOWN).all(axis=1)]
+    @cached_property
+    def _previous(self) -> PreviousLabel:
+        uses = self.uses.copy()
+        uses[:, 0] = self._emissions.rows(self.words)[uses[:, 0]]
+        return PreviousLabel(_counted(uses[:, :-1], uses[:, -1]), len(self.labels.names))
+
+
+def _counted(rows: NDArray[np.integer], repeats: NDArray[np.int32] | None = None) -> Counts:
+    known = (rows != UNKNOWN).all(axis=1)
+    rows = rows[known]
     shape = tuple(rows.max(axis=0, initial=0) + 1)
-    cells, counts = np.unique(np.ravel_multi_index(tuple(rows.T), shape), return_counts=True)
+    cells, which = np.unique(np.ravel_multi_index(tuple(rows.T), shape), return_inverse=True)
+    counts = np.bincount(which, None if repeats is None else repeats[known])
     return np.column_stack([*np.unravel_index(cells, shape), counts]).astype(np.int32)
 
 
 def _dense(counts: Counts, shape: tuple[int, ...]) -> NDArray[np.float32]:
     table = np.zeros(shape, np.float32)
-    table[tuple(counts.T[:-1])] = counts[:, -1]
+    np.add.at(table, tuple(counts.T[:-1]), counts[:, -1])
     return table
 
 

@@ -1,5 +1,6 @@
 """What word lists say of each word, kept in the model as a class for each list."""
 
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Self
@@ -12,9 +13,27 @@ from jufa.features.kernels.hashing import hash_strings
 from jufa.features.kernels.index import KeyIndex
 from jufa.formats.word_lists import Entry
 from jufa.state import State
+from jufa.text import Sentence
 from jufa.text.folding import Folding
 
 MAX_CLASSES = 2**16 - 1
+COMMON = 4
+
+
+def corpus_entries(sentences: Iterable[Sentence]) -> list[Entry]:
+    """The common words, each with its one or two usual tags.
+
+    Rare words are left out, so that in training they look as unseen words will.
+    """
+    uses = Counter(use for s in sentences for use in zip(s.words, s.upos, s.xpos, strict=True))
+    tags: dict[str, Counter[str]] = defaultdict(Counter)
+    for (word, upos, xpos), count in uses.items():
+        tags[word][upos or xpos or ""] += count
+    return [
+        Entry(word, total, " ".join(tag for tag, n in counts.most_common(2) if 10 * n >= total))
+        for word, counts in tags.items()
+        if (total := counts.total()) >= COMMON
+    ]
 
 
 @dataclass(frozen=True, eq=False)

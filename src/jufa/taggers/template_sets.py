@@ -31,3 +31,14 @@ def default_templates(lexicons: int) -> Templates:
     for column in range(LEXICON + 1, LEXICON + lexicons):
         cells += [[(0, LEXICON), (0, column)], [(0, LAST), (0, column)]]
     return Templates.numbered(cells)
+
+
+def corpus_templates() -> Templates:
+    """For a large corpus with no lexicon, whose own common words then make one."""
+    return Templates.numbered([
+        *(template.references for template in default_templates(0).unigram),
+        *([(row, LEXICON)] for row in (0, 1)),
+        *([(row, LEXICON), (row + 1, LEXICON)] for row in (-1, 0, 1)),
+        [(-1, LEXICON), (0, WORD)],
+        [(0, WORD), (1, LEXICON)],
+    ])  # fmt: skip
