@@ -7,7 +7,17 @@ ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 
 
-@pytest.mark.parametrize("name", ["README.md", "docs/usage.md", "docs/dictionaries.md"])
+@pytest.mark.parametrize(
+    "name",
+    [
+        "README.md",
+        "docs/usage.md",
+        "docs/dictionaries.md",
+        "docs/training.md",
+        "docs/confidence.md",
+        "docs/new-words.md",
+    ],
+)
 def test_python_examples_run(name):
     examples = re.findall(r"```python\n(.*?)```", (ROOT / name).read_text("utf-8"), re.DOTALL)
     assert examples
