@@ -27,7 +27,7 @@ from jufa.segmenters.corpus_columns import CorpusColumns
 from jufa.segmenters.examples import MarkedText
 from jufa.segmenters.fitting import sequences_of
 from jufa.segmenters.tagsets import TagSet
-from jufa.segmenters.template_sets import default_templates, named_templates
+from jufa.segmenters.template_sets import corpus_templates, named_templates
 from jufa.study.templates import EXACT, CharacterCorpus
 from jufa.text.folding import Folding
 from jufa.text.kernels.units import Scanner
@@ -73,7 +73,7 @@ def perceptron(train, model):
     sequences = sequences_of(columns, text.units)
     columns.hold_out(sequences.cells, slice(None))
     examples = Examples(sequences, *text.tags(TagSet(4)))
-    seconds = crfsuite("ap", PERCEPTRON_PASSES, default_templates(0), examples, model)
+    seconds = crfsuite("ap", PERCEPTRON_PASSES, corpus_templates(), examples, model)
     Path(f"{model}.seconds").write_text(str(sum(seconds)))
 
 
