@@ -198,9 +198,9 @@ def atomic_write(path: FilePath | None, binary: bool = False) -> Iterator[IO[Any
 
 
 def refuse_overwriting(inputs: Iterable[FilePath | None], output: FilePath | None) -> None:
-    if output and any(
-        path and os.path.realpath(path) == os.path.realpath(output) for path in inputs
-    ):
+    if not output or os.fspath(output) == "-":
+        return
+    if any(path and os.path.realpath(path) == os.path.realpath(output) for path in inputs):
         raise UsageError(f"{output} is an input; write to another file")
 
 

@@ -50,6 +50,13 @@ def test_check_counts_and_places(run):
     assert report == {"verb": {"broken": 27, "first": "gold.conllu:16, word 6"}}
 
 
+def test_check_needs_the_tags_that_the_rules_read(run):
+    bare = (format_sentence(s.copy(without=["upos"]), "conllu", 1) for s in treebank())
+    Path("bare.conllu").write_text("".join(bare), "utf-8")
+    result = run("constraints", "check", "bare.conllu", "-r", "loose.txt")
+    assert (result.status, "UPOS" in result.err) == (1, True)
+
+
 def test_bad_calls(run):
     result = run("constraints", "parse", "-r", "gold.conllu", stdin="好")
     assert (result.status, result.err[:21]) == (1, "jufa: gold.conllu:3: ")

@@ -52,10 +52,24 @@ def test_a_parser_comes_with_its_tagger(run):
         (["segmenter", "empty.txt"], 1, "empty.txt"),
         (["segmenter", "words.txt", "--beam", 4], 2, "beam"),
         (["segmenter", "words.txt", "--algorithm", "nonesuch"], 2, "choose from crf"),
+        (["segmenter", "words.txt", "--templates", "TMPT-7"], 1, "TMPT-6"),
+        (["segmenter", "words.txt", "--tags", 0], 2, "4 or 6"),
+        (["segmenter", "words.txt", "--gold-tags"], 2, "gold-tags"),
+        (["segmenter", "words.txt", "--prune", "nan"], 2, "prune"),
+        (["segmenter", "words.txt", "--prune", "inf"], 2, "prune"),
+        (["segmenter", "words.txt", "-c", "inf"], 2, "cost"),
+        (["segmenter", "words.txt", "-c", 2, "--penalty", "none"], 2, "cost"),
+        (["segmenter", "words.txt", "--optimiser", "mira", "--penalty", "l1"], 2, "penalty"),
+        (["tagger", "gold.conllu", "--prune", -1], 2, "prune"),
+        (["tagger", "gold.conllu", "--dev", "words.txt"], 1, "words.txt:1: has no tags"),
+        (["parser", "gold.conllu", "--dev", "words.txt"], 1, "words.txt:1: has no trees"),
+        (["parser", "gold.conllu", "--optimiser", "lbfgs"], 2, "optimiser"),
+        (["parser", "gold.conllu", "--algorithm", "greedy", "--epochs", 2], 2, "epochs"),
     ],
 )
 def test_failed_training_leaves_the_old_model(run, arguments, status, message):
     write("words.txt", "words")
+    write("gold.conllu", "conllu")
     Path("empty.txt").touch()
     Path("m").write_text("old")
     result = run("train", *arguments, "-o", "m")
@@ -66,6 +80,39 @@ def test_failed_training_leaves_the_old_model(run, arguments, status, message):
 def test_a_model_never_overwrites_its_corpus(run):
     write("gold.txt", "words")
     assert run("train", "segmenter", "gold.txt", "-o", "./gold.txt").status == 2
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "cut kept",
+        "tag other kept",
+        "parse kept",
+        "crf test -m other kept",
+        "constraints parse kept",
+        "constraints parse -m kept",
+        "constraints parse -u kept",
+        "constraints parse --rank-by kept",
+    ],
+)
+def test_no_output_replaces_an_input(run, command):
+    Path("kept").write_text("old")
+    result = run(*command.split(), "-o", "./kept")
+    assert (result.status, Path("kept").read_text()) == (2, "old")
+    assert "is an input" in result.err
+
+
+def test_standard_input_and_output_are_not_one_file(run):
+    assert run("cut", "-", "-o", "-", stdin="好").out == "好\n"
+
+
+def test_a_dev_set_of_unknown_tags_does_not_cut_training_short(run):
+    write("gold.conllu", "conllu")
+    Path("dev.txt").write_text("我/r 喜欢/v 书/n\n", "utf-8")
+    run("train", "tagger", "gold.conllu", "-o", "plain")
+    assert run("train", "tagger", "gold.conllu", "-o", "with-dev", "--dev", "dev.txt").status == 0
+    plain, with_dev = (jufa.load(name).best_tags("我喜欢书", 3) for name in ("plain", "with-dev"))
+    assert plain == with_dev
 
 
 def test_eval_gives_the_bakeoff_scores(run):

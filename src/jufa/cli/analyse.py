@@ -45,7 +45,7 @@ def cut(
     json: JsonLines = False,
 ) -> None:
     """Split text into words: one line out for each line in, with spaces between the words."""
-    nlp = load_pipeline(model, user_words, output)
+    nlp = load_pipeline(model, user_words, output, files)
     detailed = detailed_lines(nlp, False, confidence, nbest, json)
     _write(ordered_map(detailed or nlp.cut_lines, _blocks(files, encoding), workers), output)
 
@@ -62,7 +62,7 @@ def tag(
     json: JsonLines = False,
 ) -> None:
     """Split text into words and tag them: one line of word/TAG for each line in."""
-    nlp = load_pipeline(model, user_words, output)
+    nlp = load_pipeline(model, user_words, output, files)
     nlp.tag("")  # A model without a tagger fails even on empty input.
 
     def tag_lines(block: str) -> str:
@@ -90,7 +90,7 @@ def parse(
     workers: Workers = 1,
 ) -> None:
     """Parse raw text, or CoNLL-U whose words or tags are given, and write CoNLL-U."""
-    nlp = load_pipeline(model, user_words, output)
+    nlp = load_pipeline(model, user_words, output, files)
     nlp.parse("")  # A model without a parser fails even on empty input.
     inputs = read_inputs(files, input_format, encoding)
     docs = nlp.pipe(inputs, workers, keep=KEPT[keep], confidence=confidence)

@@ -57,8 +57,8 @@ def parse(
     """Write each sentence's best trees, with the rules they break. MODEL gives words and tags."""
     from jufa.parsers.constraints import Rules, solve
 
-    refuse_overwriting([rules], output)
-    grammar, nlp = Rules.load(rules, encoding), load_pipeline(model, user_words)
+    refuse_overwriting([rules, rank_by], output)
+    grammar, nlp = Rules.load(rules, encoding), load_pipeline(model, user_words, output, files)
     grammar.require_tags(nlp.model.fills, "the model")
     ranker = None if rank_by is None else _parser(rank_by)
 

@@ -101,7 +101,7 @@ def label(
     from jufa import crfpp
     from jufa.formats import read_columns
 
-    refuse_overwriting([model], output)
+    refuse_overwriting([model, *(files or ())], output)
     crf = crfpp.load_crf(model, encoding)
     sentences = (rows for path in files or ["-"] for rows in read_columns(path, encoding))
     with atomic_write(output) as out:

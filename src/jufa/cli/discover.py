@@ -34,8 +34,8 @@ def discover(
     """Find words in raw text that the model misses, and write a user dictionary to review."""
     from jufa.pipeline.job import read_raw
 
-    refuse_overwriting([*(files or ()), *(known or ()), *(user_words or ()), model], output)
-    nlp = load_pipeline(model, user_words)
+    refuse_overwriting(known or (), output)
+    nlp = load_pipeline(model, user_words, output, files)
     with atomic_write(output) as out:
         found = nlp.discover(
             (line for path in files or ["-"] for line in read_raw(path, encoding)),

@@ -38,7 +38,11 @@ Json = Annotated[bool, Option("--json", help="Report in JSON.")]
 
 
 def load_pipeline(
-    model: str | None, user_words: list[str] | None, output: str | None = None
+    model: str | None,
+    user_words: list[str] | None,
+    output: str | None = None,
+    files: list[str] | None = None,
 ) -> jufa.Pipeline:
-    refuse_overwriting([model, *(user_words or ())], output)
+    """`output` may replace neither the model, the user words nor the `files` to be read."""
+    refuse_overwriting([model, *(user_words or ()), *(files or ())], output)
     return jufa.load(model, (entry for path in user_words or () for entry in read_word_list(path)))

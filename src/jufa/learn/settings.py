@@ -1,6 +1,7 @@
 """How a CRF is trained."""
 
 from dataclasses import dataclass, replace
+from math import inf
 from typing import Any, Self
 
 from jufa.errors import UsageError
@@ -8,6 +9,11 @@ from jufa.errors import UsageError
 OPTIMISERS = ("online", "lbfgs", "mira")
 PENALTIES = ("none", "l2", "l1")
 MIN_COST = 1e-6
+
+
+def check_prune(threshold: float) -> None:
+    if not 0 <= threshold < inf:
+        raise UsageError(f"prune must be a finite number, 0 or more, not {threshold}")
 
 
 @dataclass(frozen=True)
@@ -43,15 +49,21 @@ class Settings:
             implied = {"penalty": "l2", "epochs": 1000}
         if "cost" in changes and self.penalty == "none":
             implied["penalty"] = "l2"
-        return replace(self, **implied | changes)
+        settings = replace(self, **implied | changes)
+        if settings.optimiser == "mira":
+            if changes.get("penalty", "none") != "none":
+                raise UsageError("mira takes a cost but no penalty; leave the penalty out")
+        elif "cost" in changes and settings.penalty == "none":
+            raise UsageError("a cost weakens a penalty; choose l2 or l1, or leave the cost out")
+        return settings
 
     def __post_init__(self) -> None:
         for name, choices in (("optimiser", OPTIMISERS), ("penalty", PENALTIES)):
             if getattr(self, name) not in choices:
                 raise UsageError(f"{name} must be one of {', '.join(choices)}")
         for name in ("epochs", "min_count", "cost", "tolerance", "patience", "rate", "damping"):
-            if not getattr(self, name) > 0:
-                raise UsageError(f"{name} must be above 0")
+            if not 0 < getattr(self, name) < inf:
+                raise UsageError(f"{name} must be a finite number above 0")
         if self.cost < MIN_COST:
             raise UsageError(f"cost must be at least {MIN_COST:g}")
         if not (0 <= self.dropout < 1 and self.rarity >= 0):

@@ -1,6 +1,7 @@
 """Training from files to a file, with the card that records it."""
 
 import hashlib
+import os
 from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass, field, replace
 from functools import partial
@@ -21,11 +22,15 @@ from jufa.pipeline.training import train
 from jufa.segmenters.template_sets import NAMED_SETS, named_templates
 from jufa.taggers.base import Tagger
 from jufa.taggers.continuing import in_own_column
-from jufa.text import Sentence
+from jufa.text import Column, Sentence
 
 HELD_OUT = 5
 """A trial run holds out one sentence in this many."""
 MIN_HELD_WORDS = 100
+JUDGED_BY: dict[str, tuple[str, tuple[Column, ...]]] = {
+    "tagger": ("tags", TAGS),
+    "parser": ("trees", ("heads",)),
+}
 
 
 @dataclass(frozen=True)
@@ -60,6 +65,8 @@ class Job:
             corpora = [self._read(path) for path in self.files]
             held_out = {"dev": self.dev, "general dev": self.general_dev}
             gold = {name: self._read(path) for name, path in held_out.items() if path is not None}
+            for sentences in gold.values():
+                self._require_gold(sentences)
             options = self._file_options(output) | self.options
             training = Training(gold.get("dev", ()), self.seed, threads, progress)
             sentences, about = self.examples([s for corpus in corpora for s in corpus], training)
@@ -100,6 +107,12 @@ class Job:
     def _read(self, path: FilePath) -> list[Sentence]:
         return read_corpus(path, self.format, self.encoding)
 
+    def _require_gold(self, held_out: list[Sentence]) -> None:
+        name, columns = JUDGED_BY.get(self.task, ("", ()))
+        if columns and not any(s.has(column) for s in held_out for column in columns):
+            problem = f"has no {name} to score a {self.task} by; give annotated held-out data"
+            raise DataError(problem, held_out[0].place)
+
     def _entries(self, path: FilePath) -> list[Entry]:
         if entries := list(read_word_list(path)):
             return entries
@@ -120,6 +133,9 @@ class Job:
                 options[name] = [item for path in paths for item in read(path)]
         if self.templates and self.templates.lower() in map(str.lower, NAMED_SETS):
             options["templates"] = named_templates(self.templates)
+        elif self.templates and self.templates != "-" and not os.access(self.templates, os.F_OK):
+            problem = f"is neither a file nor a named set; choose from {', '.join(NAMED_SETS)}"
+            raise DataError(problem, Place(self.templates))
         elif self.templates:
             options["templates"] = Templates.parse(read_lines(self.templates), self.templates)
         if self.templates and self.task == "pipeline":

@@ -48,8 +48,12 @@ def train(
     parser learns from predicted tags unless `gold_tags`.
     """
     classes = _plan(task, algorithm, sentences, base)
-    taken = {name for cls in classes.values() for name in option_names(cls)}
-    for name in sorted(options.keys() - taken):
+    taken = {stage: option_names(cls) for stage, cls in classes.items()}
+    if task == "parser" and "tagger" in taken:
+        taken["tagger"] &= {"lexicons", "prune"}
+    if gold_tags and "parser" not in classes:
+        options["gold_tags"] = True
+    for name in sorted(options.keys() - set().union(*taken.values())):
         raise UsageError(f"this {task} has no option {name.replace('_', '-')!r}")
     if not any(sentences) and not (task == "segmenter" and any(map(options.get, WITHOUT_CORPUS))):
         raise DataError("there is nothing to learn from; give at least one annotated sentence")
@@ -62,9 +66,7 @@ def train(
     parts: dict[str, Part] = {part.task: part for part in base.parts} if base else {}
 
     def fit(stage: str, examples: Sequence[Sentence], training: Training) -> Component:
-        chosen = {k: v for k, v in options.items() if k in option_names(classes[stage])}
-        if stage == "tagger" and task == "parser":
-            chosen = {k: v for k, v in chosen.items() if k in ("lexicons", "prune")}
+        chosen = {k: v for k, v in options.items() if k in taken[stage]}
         if base and stage in parts:
             chosen["base"] = _continued(parts[stage], classes[stage])
         return classes[stage].train(examples, training, **chosen)

@@ -12,7 +12,7 @@ from jufa.errors import DataError, UsageError
 from jufa.features.templates import Templates
 from jufa.formats.word_lists import Entry
 from jufa.learn.crf import CRF
-from jufa.learn.settings import Settings
+from jufa.learn.settings import Settings, check_prune
 from jufa.segmenters.base import Segmenter
 from jufa.segmenters.columns import OWN_COLUMNS, Columns
 from jufa.segmenters.discovery import discover
@@ -73,6 +73,7 @@ class CRFSegmenter(Segmenter):
         Those are learnt where they occur in the `raw` lines, if any. Given `raw` alone, it
         discovers them. `settings` are fields of `jufa.learn.settings.Settings`.
         """
+        check_prune(prune)
         if base and tags not in (None, len(base.tagset)):
             raise UsageError(f"the model to continue has {len(base.tagset)} tags, not {tags}")
         if not sentences and not base:
@@ -82,7 +83,8 @@ class CRFSegmenter(Segmenter):
                 raise UsageError("templates and lexicons need a corpus or partly marked text")
             return base._with_words(words, raw, training, prune=prune, **settings)
         folding = base.folding if base else Folding.standard()
-        tagset, scanner = base.tagset if base else TagSet(tags or 4), Scanner(folding)
+        tagset = base.tagset if base else TagSet(4 if tags is None else tags)
+        scanner = Scanner(folding)
         text = MarkedText(scanner, sentences, partial)
         if base and not sentences:
             text.assume_sure_cuts(base)

@@ -10,14 +10,14 @@ from jufa.features.templates import Sequences, Templates, offsets_of
 from jufa.formats.word_lists import Entry
 from jufa.learn.crf import CRF
 from jufa.learn.problem import Examples
-from jufa.learn.settings import Settings
+from jufa.learn.settings import Settings, check_prune
 from jufa.learn.trainer import train_crf
 from jufa.state import State, require
 from jufa.taggers.base import Chain, Tagger
 from jufa.taggers.continuing import in_own_column, starting_crf
 from jufa.taggers.kernels.columns import WordColumns
 from jufa.taggers.kernels.paths import PathFinder
-from jufa.taggers.labels import Labels
+from jufa.taggers.labels import Labels, tag_pairs
 from jufa.taggers.lexicon import Lexicon, corpus_entries
 from jufa.taggers.template_sets import corpus_templates, default_templates
 from jufa.text import Sentence
@@ -61,6 +61,7 @@ class CRFTagger(Tagger):
         **settings: Any,
     ) -> Self:
         """`settings` are fields of `jufa.learn.settings.Settings`."""
+        check_prune(prune)
         if base and (templates or lexicons or base.crf.templates.bigram.columns):
             raise UsageError(
                 "a tagger is continued with its own templates and lexicons, and only if its one "
@@ -86,7 +87,10 @@ class CRFTagger(Tagger):
             scores = (start.scores(sequences), start.transitions()) if start else (None, None)
             return Examples(sequences, *labels.encode(sentences), *scores)
 
-        dev = examples(in_own_column(labels, training.dev)) if training.dev else None
+        held_out = in_own_column(labels, training.dev)
+        # With no known tag, every pass would score alike and training would stop too soon.
+        telling = any(labels.knows(pair) for s in held_out for pair in tag_pairs(s))
+        dev = examples(held_out) if telling else None
         crf = train_crf(
             templates,
             labels.names,

@@ -119,6 +119,8 @@ def violations(rules: Rules, sentence: Sentence) -> list[Violation]:
 
 def tally(rules: Rules, treebank: Iterable[Sentence]) -> dict[str, dict[str, Any]]:
     """For each rule, how often the treebank breaks it, and where it first does."""
+    treebank = list(treebank)
+    rules.require_tags(lambda tags: any(s.has(tags) for s in treebank), "the treebank")
     names = ["projective"] * rules.projective + list(rules.constraints)
     rows: dict[str, dict[str, Any]] = {name: {"broken": 0, "first": None} for name in names}
     for number, sentence in enumerate(treebank, 1):
