@@ -50,10 +50,11 @@ def test_check_counts_and_places(run):
     assert report == {"verb": {"broken": 27, "first": "gold.conllu:16, word 6"}}
 
 
-def test_check_needs_the_tags_that_the_rules_read(run):
-    bare = (format_sentence(s.copy(without=["upos"]), "conllu", 1) for s in treebank())
+@pytest.mark.parametrize("call", ["constraints check", "train parser --algorithm constraint -o m"])
+def test_a_treebank_needs_the_tags_that_the_rules_read(run, call):
+    bare = (format_sentence(s.copy(without=["upos", "xpos"]), "conllu", 1) for s in treebank())
     Path("bare.conllu").write_text("".join(bare), "utf-8")
-    result = run("constraints", "check", "bare.conllu", "-r", "loose.txt")
+    result = run(*call.split(), "bare.conllu", "--rules", "loose.txt")
     assert (result.status, "UPOS" in result.err) == (1, True)
 
 

@@ -115,6 +115,19 @@ def test_a_dev_set_of_unknown_tags_does_not_cut_training_short(run):
     assert plain == with_dev
 
 
+def test_a_new_part_has_no_scores_from_before(run):
+    write("gold.conllu", "conllu")
+    run("train", "segmenter", "gold.conllu", "-o", "m")
+    options = "--from", "m", "--dev", "gold.conllu", "-o", "both", "--json"
+    assert list(json.loads(run("train", "tagger", "gold.conllu", *options).out)) == ["dev"]
+
+
+def test_a_counting_tagger_is_not_continued(run):
+    write("gold.conllu", "conllu")
+    run("train", "tagger", "gold.conllu", "--algorithm", "hmm", "-o", "m")
+    assert "be continued;" in run("train", "tagger", "gold.conllu", "--from", "m", "-o", "n").err
+
+
 def test_eval_gives_the_bakeoff_scores(run):
     Path("gold.txt").write_text("我 喜欢 新 书 。\n", "utf-8")
     Path("system.txt").write_text("我 喜欢 新书 。\n", "utf-8")

@@ -169,8 +169,7 @@ class Job:
                 if isinstance(tagger, Tagger):
                     sentences = list(in_own_column(tagger.labels, sentences))
             scores[name] = after = headline_scores(Pipeline(model), sentences, given)
-            if base:
-                before = headline_scores(Pipeline(base), sentences, given)
+            if base and (before := headline_scores(Pipeline(base), sentences, given)):
                 scores[f"{name}, before"] = before
                 scores[f"{name}, change"] = {
                     k: round(v - before[k], 2) for k, v in after.items() if k in before

@@ -142,9 +142,9 @@ def _warn_of_new_labels(
 
 def _continued(part: Part, algorithm: type[Component]) -> Component:
     if part.algorithm != algorithm.algorithm or "base" not in option_names(algorithm):
+        other = "" if part.algorithm == algorithm.algorithm else f" as {algorithm.algorithm!r}"
         raise UsageError(
-            f"a {part.algorithm!r} {part.task} cannot be continued as {algorithm.algorithm!r}; "
-            "train without --from"
+            f"a {part.algorithm!r} {part.task} cannot be continued{other}; train without --from"
         )
     return part.component
 

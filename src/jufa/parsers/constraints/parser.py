@@ -42,7 +42,7 @@ class ConstraintParser(Parser):
         sentences = usable(sentences, skip_broken)
         if not isinstance(rules, Rules):
             rules = induce(sentences) if rules is None else Rules.load(rules)
-        if any(s.has("upos") or s.has("xpos") for s in sentences):
+        if sentences:
             rules.require_tags(lambda tags: any(s.has(tags) for s in sentences), "the treebank")
         reader, labeller, _ = cls.prepare(sentences, training)
         return cls(reader, labeller, rules)
