@@ -27,6 +27,8 @@ LABELS: dict[str, tuple[Column, ...]] = {
     "pipeline": (*TAGS, "deprels"),
 }
 FOLDS = 5
+LARGE_CORPUS = 300_000
+"""From this many words on, two folds stand in for five, in a quarter of the time."""
 MIN_FOLDED = 100
 """With fewer distinct sentences, a tagger that lacks a fold is nothing like the real one."""
 
@@ -167,8 +169,9 @@ def _jackknifed(
     sentences: Sequence[Sentence], tagger: Annotator, fit: Any, training: Training
 ) -> list[Sentence]:
     """Each sentence as tagged by a tagger that never saw it."""
+    count = FOLDS if sum(map(len, sentences)) < LARGE_CORPUS else 2
     # By the tags, so that a sentence and its twin in the other script share a fold.
-    folds = [zlib.crc32(ascii((s.upos, s.xpos)).encode()) % FOLDS for s in sentences]
+    folds = [zlib.crc32(ascii((s.upos, s.xpos)).encode()) % count for s in sentences]
     quiet = replace(training, dev=(), threads=1, progress=no_progress)
 
     def tag_fold(fold: int) -> list[Sentence]:
@@ -178,8 +181,8 @@ def _jackknifed(
         return _retagged(held, cast(Annotator, fit("tagger", rest, quiet)) if usable else tagger)
 
     tagged = []
-    training.progress("tagging folds", 0, FOLDS)
-    for fold_sentences in ordered_map(tag_fold, range(FOLDS), training.threads):
+    training.progress("tagging folds", 0, count)
+    for fold_sentences in ordered_map(tag_fold, range(count), training.threads):
         tagged.append(iter(fold_sentences))
-        training.progress("tagging folds", len(tagged), FOLDS)
+        training.progress("tagging folds", len(tagged), count)
     return [next(tagged[fold]) for fold in folds]
