@@ -1,6 +1,8 @@
 """Build the model that ships in the package, from the open corpora alone.
 
-python recipes/default_model.py CORPORA [-o MODEL]
+python recipes/default_model.py CORPORA TEACHER [-o MODEL]
+
+TEACHER is the model that teacher.py writes. Its labels are kept beside it.
 """
 
 from pathlib import Path
@@ -8,37 +10,39 @@ from typing import Annotated
 
 import lexicons
 import typer
+from everyday import everyday_sentences
+from raw_text import chosen_sentences
 from typed import as_typed
 
 from jufa import Model, Pipeline, Sentence
 from jufa.cli.display import print_rows, progress_bars
 from jufa.component import Training
+from jufa.distill import label
 from jufa.formats import read_sentences
 from jufa.pipeline.job import describe_corpus
 from jufa.pipeline.scoring import headline_scores
 from jufa.pipeline.training import train
-from jufa.text.folding import Folding
 
 SEED = 0
-SEGMENTER = {"epochs": 20, "dropout": 0.2, "prune": 0.15}
-TAGGER_AND_PARSER = {"prune": 0.15}
+RAW_SENTENCES = 30_000
+SEGMENTER = {"epochs": 15, "dropout": 0.2, "prune": 0.15}
+TAGGER_AND_PARSER = {"prune": 0.3, "epochs": 5}
 TREEBANKS = ("ud/gsdsimp", "ud/gsd")
 SOURCES = {
     "UD Chinese GSD and GSDSimp, by Google and the UD contributors": "CC BY-SA 4.0",
     "jieba's dictionary, by Sun Junyi": "MIT",
     "CC-CEDICT, published by MDBG": "CC BY-SA 4.0",
+    "Wikipedia's text, by its editors, through CMRC 2018, DRCD and Common Voice": "CC BY-SA",
+    "Tatoeba's sentences, by its contributors": "CC BY 2.0 FR",
+    "KdConv's dialogues, by Tsinghua University's CoAI group": "Apache-2.0",
+    "Laws and regulations of the People's Republic of China": "no copyright",
+    "bert-base-chinese, by Google, in the teacher": "Apache-2.0",
 }
-
-
-def both_scripts(simplified: list[Sentence], traditional: list[Sentence]) -> list[Sentence]:
-    """The simplified sentences, and the traditional ones that still differ once folded."""
-    fold = Folding.standard()
-    seen = {fold(sentence.text) for sentence in simplified}
-    return simplified + [s for s in traditional if fold(s.text) not in seen]
 
 
 def main(
     corpora: Path,
+    teacher: Path,
     output: Annotated[Path, typer.Option("-o")] = Path("src/jufa/models/default.jufa"),
     threads: int = 1,
 ) -> None:
@@ -46,10 +50,16 @@ def main(
         return list(read_sentences(corpora / name))
 
     training_sets = {name: read(f"{name}/train.conllu") for name in TREEBANKS}
-    sentences = both_scripts(*training_sets.values())
-    sentences += as_typed(sentences)  # Without these, 看git is one word and an emoji is a noun.
+    gold = [sentence for corpus in training_sets.values() for sentence in corpus]
+    everyday = everyday_sentences()
+    teaching = Pipeline(Model.load(teacher))
+    raw = chosen_sentences(corpora)[:RAW_SENTENCES]
     word_lists = [lexicons.jieba(corpora), lexicons.cedict(corpora)]
     with progress_bars() as progress:
+        labelled = label(teaching, raw, teacher.with_suffix(".labels"), threads, progress)
+        taught = [sentence for sentence, _ in labelled]
+        # Without the typed copies, 看git is one word and an emoji is a noun.
+        sentences = gold + as_typed(gold + everyday) + everyday * 2 + taught
         training = Training(seed=SEED, threads=threads, progress=progress)
         words = train("segmenter", sentences, training, lexicons=word_lists[:1], **SEGMENTER)
         syntax = train("parser", sentences, training, lexicons=word_lists, **TAGGER_AND_PARSER)
@@ -62,9 +72,15 @@ def main(
         "name": "jufa default",
         "terms": "CC BY-SA 4.0; see NOTICE.md beside the model in the package",
         "sources": SOURCES,
-        "data": [describe_corpus("train.conllu", s) | {"of": n} for n, s in training_sets.items()],
-        "note": "The simplified training set has GSDSimp 2.12's forms and GSD 2.16's annotation.",
-        "recipe": {"command": "python recipes/default_model.py CORPORA", "seed": SEED},
+        "data": [
+            *(describe_corpus("train.conllu", s) | {"of": n} for n, s in training_sets.items()),
+            describe_corpus("everyday.txt", everyday) | {"labels": "model-labelled"},
+            describe_corpus("raw text", taught) | {"labels": "model-labelled, by the teacher"},
+        ],
+        "note": "Most of the training data is model-labelled. The simplified training set has "
+        "GSDSimp 2.12's forms and GSD 2.16's annotation.",
+        "teacher": teaching.model.card,
+        "recipe": {"command": "python recipes/default_model.py CORPORA TEACHER", "seed": SEED},
         "scores": scores,
     }
     model.save(output)

@@ -24,6 +24,7 @@ GENRES = [
     ("dialogue.txt", 0.07, 1),
     ("laws.txt.gz", 0.10, 12),
 ]
+CHARACTERS = 1_200_000
 SENTENCE = re.compile(r"[^。！？]+[。！？]*[”」』）]*")
 NOT_HAN = re.compile("[^\u3400-\u9fff]")
 LENGTHS = range(5, 100)
@@ -35,8 +36,8 @@ FADING = 0.3
 fold = Folding.standard()
 
 
-def chosen_sentences(corpora: Path, characters: int) -> list[str]:
-    """A smaller budget gives the start of the same list, so labels already made stay useful."""
+def chosen_sentences(corpora: Path) -> list[str]:
+    """Any start of the list has the genres in their shares."""
     held_out = {
         run
         for split in ("dev", "test")
@@ -54,7 +55,7 @@ def chosen_sentences(corpora: Path, characters: int) -> list[str]:
         for sentence in by_novelty([s for s in sentences if is_prose(s)], gold):
             if held_out.isdisjoint(runs(sentence)):
                 used += len(sentence) / share
-                if used > characters:
+                if used > CHARACTERS:
                     break
                 ranked.append((used, sentence))
     return [sentence for _, sentence in sorted(ranked)]
@@ -100,8 +101,8 @@ def pairs(text: str) -> set[str]:
     return set(map(str.__add__, text, text[1:]))
 
 
-def main(corpora: Path, characters: int = 1_000_000) -> None:
-    print(*chosen_sentences(corpora, characters), sep="\n")
+def main(corpora: Path) -> None:
+    print(*chosen_sentences(corpora), sep="\n")
 
 
 if __name__ == "__main__":

@@ -12,7 +12,7 @@ from jufa.segmenters.ngrams import frequent_ngrams
 
 BEFORE = ["我们买了", "他喜欢", "这是", "商店里有", "请使用", "老师介绍"]
 AFTER = ["。", "的新产品。", "和茶叶。", "已经很久了。"]
-LINES = [f"{before}蓝花楹树{after}" for before, after in product(BEFORE, AFTER)]
+LINES = [f"{before}青岚茶具{after}" for before, after in product(BEFORE, AFTER)]
 
 
 @given(st.text("天地人，a", max_size=60))
@@ -43,25 +43,25 @@ def test_statistics_equal_plain_counting(text):
 @pytest.fixture(scope="module")
 def lines():
     """With a word that the default model splits."""
-    assert not any("蓝花楹树" in jufa.cut(line) for line in LINES)
+    assert not any("青岚茶具" in jufa.cut(line) for line in LINES)
     return LINES
 
 
 def test_a_repeated_unknown_word_comes_first(lines):
     found = jufa.load().discover(lines)
-    assert (found[0].word, found[0].frequency) == ("蓝花楹树", len(lines))
-    assert not {"喜欢", "树的", "了蓝花楹树"} & {new.word for new in found}
+    assert (found[0].word, found[0].frequency) == ("青岚茶具", len(lines))
+    assert not {"喜欢", "具的", "了青岚茶具"} & {new.word for new in found}
     assert jufa.load().discover("\n".join(lines * 2)) == found
 
 
 def test_options_leave_words_out(lines):
     for found in (
-        jufa.load().discover(lines, known={"蓝花楹树"}),
-        jufa.load(user_words=["蓝花楹树"]).discover(lines),
+        jufa.load().discover(lines, known={"青岚茶具"}),
+        jufa.load(user_words=["青岚茶具"]).discover(lines),
         jufa.load().discover(lines, min_count=100),
         jufa.load().discover(lines, compounds=False),
     ):
-        assert "蓝花楹树" not in [new.word for new in found]
+        assert "青岚茶具" not in [new.word for new in found]
 
 
 @pytest.mark.parametrize("text", [[], [""], ["plain ASCII"], ["好\ud800"]])
