@@ -70,17 +70,24 @@ def _viterbi(
     path[length - 1] = cython.cast(int32_t, state)
     for t in range(length - 1, 0, -1):
         before = scores + (t - 1) * states
-        history = 0 if histories == 1 else cython.cast(cython.size_t, state) // labels
-        row = transitions + t * stride + (state - history * labels)
-        state = history
-        best = before[history] + row[history * labels]
-        for oldest in range(1, labels):
-            source = oldest * histories + history
-            prefix = before[source] + row[source * labels]
-            if labels == 2:  # a coin toss, so no branch
-                state += (source - state) * (prefix > best)
-            elif prefix > best:
-                state, best = source, prefix
+        if states == 4 and labels == 2:
+            # Choose for all four states: no load then waits for the step before, and none branches.
+            row = transitions + t * stride
+            choices: cython.Py_ssize_t = 0
+            for source in range(4):
+                prefix = before[2 + source // 2] + row[4 + source]
+                choices |= (prefix > before[source // 2] + row[source]) << source
+            state = (choices >> state & 1) << 1 | state >> 1
+        else:
+            history = 0 if histories == 1 else state // labels
+            row = transitions + t * stride + (state - history * labels)
+            state = history
+            best = before[history] + row[history * labels]
+            for oldest in range(1, labels):
+                source = oldest * histories + history
+                prefix = before[source] + row[source * labels]
+                if prefix > best:
+                    state, best = source, prefix
         path[t - 1] = cython.cast(int32_t, state)
 
 

@@ -72,6 +72,10 @@ class Linear:
         absent: int32_t = cython.cast(int32_t, self.index.size)
         i: cython.Py_ssize_t
         self.index.find(keys, count, rows)
+        weights: cython.p_float = cython.address(self._weights[0, 0])
+        touched: cython.volatile[cython.float] = 0
+        for i in range(count):  # a short loop, so that the rows' cache misses overlap
+            touched = weights[rows[i] * self.outputs]  # noqa: F841
         if dropout:
             for i in range(count):
                 rows[i] = max(rows[i], absent * _hidden(keys[i], dropout))

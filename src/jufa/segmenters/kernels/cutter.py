@@ -85,14 +85,15 @@ class Cutter:
         if self.table is None:
             given = self.scores(units)
             given_scores = cython.address(given[0, 0])
+        small = cython.declare(cython.float[2048])
+        if units.count < LONG_TEXT and (self.tags + 1) * units.count <= 2048:
+            self._decode(units, given_scores, small)
+            return units
         work = cython.cast(cython.p_float, malloc(4 * (self.tags + 1) * units.count))
         if not work:
             raise MemoryError
-        if units.count < LONG_TEXT:
+        with cython.nogil:
             self._decode(units, given_scores, work)
-        else:
-            with cython.nogil:
-                self._decode(units, given_scores, work)
         free(work)
         return units
 
@@ -119,19 +120,20 @@ class Cutter:
                 self.table.score(units.symbols + first, length, scores)
             for i in range(length):
                 if edges[first + i] | edges[first + i + 1]:
+                    mask = cython.address(self.masks[edges[first + i], edges[first + i + 1], 0])
                     for tag in range(tags):
-                        scores[i * tags + tag] += self.masks[
-                            edges[first + i], edges[first + i + 1], tag
-                        ]
+                        scores[i * tags + tag] += mask[tag]
             viterbi(scores, length, tags, labels, transitions, 0, INFINITY, path + first)
             first += length
         # Pack the words into the front of the arrays, without a branch to mispredict.
+        starts: cython.pointer[int32_t] = units.starts
+        ends: cython.pointer[int32_t] = units.ends
+        begins: cython.pointer[cython.const[uint8_t]] = cython.address(self.begins[0])
         words: cython.Py_ssize_t = 1
         for i in range(1, units.count):
-            end: int32_t = units.ends[i]
-            units.starts[words] = units.starts[i]
-            words += self.begins[path[i]] & (edges[i] & JOIN == 0)
-            units.ends[words - 1] = end
+            starts[words] = starts[i]
+            words += begins[path[i]] & (edges[i] & JOIN == 0)
+            ends[words - 1] = ends[i]
         units.count = words
 
     def cut(self, text: str, matcher: Matcher | None) -> list:

@@ -113,16 +113,22 @@ class Scanner:
         start: cython.Py_ssize_t = 0
         after_address: cython.Py_ssize_t = 0
         edge: uint8_t = CUT | GAP
-        while start < units.length:
+        kinds: cython.pointer[cython.const[uint8_t]] = cython.address(KIND_TABLE[0])
+        folded: cython.pointer[cython.const[uint32_t]] = cython.address(self._folded[0])
+        folds: cython.Py_ssize_t = self._folded.shape[0]
+        length: cython.Py_ssize_t = units.length
+        while start < length:
             code: uint32_t = codes[start]
-            kind: uint8_t = kind_of(code)
+            kind: uint8_t = kinds[code]
             end: cython.Py_ssize_t = start + 1
             if kind == SPACE:
                 start, edge = end, CUT | GAP
                 continue
-            symbol: uint32_t = self._folded[code] if code < self._folded.shape[0] else code
+            symbol: uint32_t = folded[code] if code < folds else code
             following: uint8_t = 0
-            if kind != HAN or kind_of(codes[end]) == MARK:
+            # Han characters and the marks of Chinese punctuation are units by themselves.
+            alone: cython.bint = (kind == HAN) | (kind == OTHER) & (code >= 0x3000)
+            if not alone or kinds[codes[end]] == MARK:
                 end = _unit_end(codes, start, cython.address(symbol))
                 if code == ord("@") and email_end(codes, start) > start:
                     first: cython.Py_ssize_t = email_start(codes, start, after_address)
