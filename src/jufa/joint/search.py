@@ -56,7 +56,7 @@ class Example:
                 right[span] = edge
         edges = np.array([*right.values(), len(lattice.spans)], np.int32)
         costs[edges] = 0
-        places = np.append(0, lattice.starts[edges[:-1]])
+        places = np.array([0, *lattice.starts[edges[:-1]]], np.int64)
         heads = np.full(lattice.starts[-1], FREE, np.int32)
         heads[places] = places[tree]
         return cls(lattice, edges, heads, costs)

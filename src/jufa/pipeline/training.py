@@ -16,7 +16,7 @@ from jufa.parallel import ordered_map
 from jufa.pipeline.pipeline import TAGS
 from jufa.taggers.base import Tagger
 from jufa.text import Column, Sentence
-from jufa.text.tree import check_tree
+from jufa.text.tree import check_tree, tree_fault
 
 STAGES = ("segmenter", "tagger", "parser")
 WITHOUT_CORPUS = ("partial", "words", "raw")
@@ -81,6 +81,9 @@ def train(
             stage_training = replace(training, dev=_retagged(training.dev, tagger))
             if "tagger" in trained and len({s.text for s in sentences}) >= MIN_FOLDED:
                 examples = _jackknifed(sentences, tagger, fit, training)
+                # A parser on its own is often given right tags, and learns to trust those too.
+                if task == "parser" and sum(map(len, sentences)) < LARGE_CORPUS:
+                    examples += [sentence for sentence in sentences if not tree_fault(sentence)]
             else:
                 examples = _retagged(sentences, tagger)
         trained[stage] = fit(stage, examples, stage_training)

@@ -62,7 +62,7 @@ class Segmenter(Component):
         """[len(text) + 1]: the probability that a word begins or ends at each offset."""
         lattice = self.lattice(text, matcher)
         marginals, _ = posterior(lattice.scores, self._masked, run_offsets(lattice.edges))
-        cuts = np.append(marginals[:, self.tagset.begins].sum(axis=1).clip(0, 1), 1)
+        cuts = np.append(marginals[:, self.tagset.begins].sum(axis=1).clip(0, 1), np.float32(1))
         cuts[lattice.edges & JOIN > 0] = 0
         probabilities = np.zeros(len(text) + 1, np.float32)
         probabilities[lattice.starts], probabilities[lattice.ends] = cuts[:-1], cuts[1:]
