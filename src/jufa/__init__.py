@@ -20,6 +20,7 @@ __all__ = [
     "Token",
     "UsageError",
     "cut",
+    "cut_for_search",
     "load",
     "parse",
     "tag",
@@ -38,6 +39,11 @@ def cut(text: str | Given) -> list[str]:
     if _default and type(text) is str:  # On a short line, one more call would cost a tenth.
         return _default.cutter.cut(text, None)
     return (_default or _load_default()).cut(text)
+
+
+def cut_for_search(text: str) -> list[tuple[str, int, int]]:
+    """The words to index, each with its start and end, in start order. They may nest."""
+    return (_default or _load_default()).cut_for_search(text)
 
 
 def tag(text: str | Given) -> list[tuple[str, str]]:

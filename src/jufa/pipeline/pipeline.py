@@ -51,6 +51,10 @@ class Pipeline:
             return self.cutter.cut(text, self._matcher)
         return [token.text for token in self.analyse(text, ())]
 
+    def cut_for_search(self, text: str) -> list[tuple[str, int, int]]:
+        """The words to index, each with its start and end, in start order. They may nest."""
+        return list(zip(*self.cutter.spans(text, self._matcher), strict=True))
+
     def cut_lines(self, text: str) -> str:
         """The same lines, with a space between words and U+00A0 for a word's own spaces."""
         return self.cutter.spaced(text, self._matcher)
