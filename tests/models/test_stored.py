@@ -1,0 +1,53 @@
+"""Models written by a released jufa must open, and give what they gave then.
+
+Never write a file in `stored` again. For a new algorithm or stored form, add a tiny model there,
+and beside it what `analysis` gives for it.
+"""
+
+from pathlib import Path
+
+import pytest
+
+import jufa
+from jufa.crfpp import label_rows, load_crf
+from jufa.formats import read_columns
+from jufa.models import TASKS
+
+STORED = Path(__file__).with_name("stored")
+PIPELINES = sorted(STORED.glob("*.jufa"))
+TEXT = "他也买新报纸。你寫的小說很好，我看3本GPU书！看他的书"
+
+
+def analysis(model):
+    return jufa.Pipeline(model).parse(TEXT).to_conllu()
+
+
+@pytest.fixture(params=PIPELINES, ids=lambda path: path.stem)
+def path(request):
+    if request.param.stem == "transformer":
+        pytest.importorskip("onnxruntime")
+    return request.param
+
+
+def test_a_stored_model_gives_the_same_analysis(path):
+    assert analysis(jufa.Model.load(path)) == path.with_suffix(".conllu").read_text("utf-8")
+
+
+def test_a_stored_model_is_whole_after_opening_and_saving(path, tmp_path):
+    opened = jufa.Model.load(path)
+    jufa.Model([part.component for part in opened.parts], opened.card).save(tmp_path / "again")
+    again = jufa.Model.load(tmp_path / "again")
+    assert again.card == opened.card
+    assert analysis(again) == analysis(opened)
+
+
+def test_every_algorithm_has_a_stored_model():
+    stored = {(p.task, p.algorithm) for path in PIPELINES for p in jufa.Model.load(path).parts}
+    assert stored == {(task, name) for task, names in TASKS.items() for name in names}
+
+
+def test_a_stored_crf_gives_the_same_labels():
+    expected = list(read_columns(STORED / "columns.txt"))
+    unlabelled = [([row[:1] for row in rows], place) for rows, place in expected]
+    labelled = label_rows(load_crf(STORED / "columns.crf"), unlabelled)
+    assert "".join(labelled) == (STORED / "columns.txt").read_text("utf-8")
