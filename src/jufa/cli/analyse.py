@@ -12,9 +12,8 @@ from jufa.files import atomic_write, display_name, read_blocks
 from jufa.formats import format_sentence, format_tree, sentences_from_blocks, starts_as_conll
 from jufa.formats.spaced import join_words
 from jufa.parallel import ordered_map
-from jufa.pipeline.pipeline import TAGS
 from jufa.text import Column, Sentence
-from jufa.text.sentence import ANNOTATIONS
+from jufa.text.sentence import ANNOTATIONS, TAGS
 
 
 class Keep(StrEnum):

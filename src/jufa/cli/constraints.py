@@ -21,8 +21,8 @@ from jufa.cli.options import (
 from jufa.errors import DataError, Place
 from jufa.files import atomic_write, refuse_overwriting
 from jufa.models import Model
-from jufa.pipeline.pipeline import TAGS
 from jufa.text import Sentence
+from jufa.text.sentence import TAGS
 
 app = Typer(
     no_args_is_help=True, rich_markup_mode=None, help="Parse by rules; induce and check them."

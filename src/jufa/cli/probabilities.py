@@ -8,7 +8,8 @@ from typer import Option
 
 from jufa.errors import UsageError
 from jufa.formats.spaced import join_words
-from jufa.pipeline.pipeline import MAX_BEST, TAGS, Pipeline
+from jufa.pipeline.pipeline import MAX_BEST, Pipeline
+from jufa.text.sentence import TAGS
 
 Confidence = Annotated[bool, Option("--confidence", help="Add probabilities.")]
 Nbest = Annotated[

@@ -15,8 +15,8 @@ from jufa.parallel import ordered_map
 from jufa.parsers.trees import lifted
 from jufa.segmenters.base import Segmenter
 from jufa.taggers.base import Tagger
-from jufa.taggers.labels import TAG_COLUMNS
 from jufa.text import Sentence
+from jufa.text.sentence import TAGS
 
 FOLDS = 5
 Parts = tuple[Segmenter, Tagger]
@@ -63,7 +63,7 @@ def _example(
     candidates = cuts.candidates(spans_of(*cuts.best_words()))
     candidates = dict.fromkeys(right, log(LEAST_CHANCE)) | candidates
     labels = tagger.labels.encode([sentence])[0].tolist()
-    retagged = sentence.copy(without=TAG_COLUMNS)
+    retagged = sentence.copy(without=TAGS)
     tagger.annotate(retagged)
     lattice = Lattice.of_text(text, candidates, tagger)
     return Example.of(lattice, right, labels, lifted(tree)), retagged

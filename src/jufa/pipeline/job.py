@@ -16,13 +16,14 @@ from jufa.formats import read_sentences, starts_as_conll
 from jufa.formats.partial import read_partial
 from jufa.formats.word_lists import Entry, read_word_list
 from jufa.models import Model
-from jufa.pipeline.pipeline import TAGS, Pipeline
+from jufa.pipeline.pipeline import Pipeline
 from jufa.pipeline.scoring import GivenLevel, headline_scores
 from jufa.pipeline.training import train
 from jufa.segmenters.template_sets import NAMED_SETS, named_templates
 from jufa.taggers.base import Tagger
 from jufa.taggers.continuing import in_own_column
 from jufa.text import Column, Sentence
+from jufa.text.sentence import TAGS
 
 HELD_OUT = 5
 """A trial run holds out one sentence in this many."""

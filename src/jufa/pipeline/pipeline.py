@@ -14,7 +14,7 @@ from jufa.segmenters.base import Segmenter
 from jufa.segmenters.dictionary import Dictionary, UserWords
 from jufa.state import require
 from jufa.text import UPOS_TAGS, Column, Sentence
-from jufa.text.sentence import ANNOTATIONS
+from jufa.text.sentence import ANNOTATIONS, TAGS
 from jufa.text.sentence_ends import sentence_ends
 
 if TYPE_CHECKING:
@@ -22,7 +22,6 @@ if TYPE_CHECKING:
     from jufa.segmenters.explanation import Decision
 
 MAX_BEST = 1000
-TAGS: tuple[Column, ...] = ("upos", "xpos")
 BATCH_CHARACTERS = 4096
 
 

@@ -5,9 +5,9 @@ from typing import Literal
 
 from jufa.evaluate import evaluate
 from jufa.formats.paragraphs import paragraphs
-from jufa.pipeline.pipeline import TAGS, Pipeline
+from jufa.pipeline.pipeline import Pipeline
 from jufa.text import Sentence
-from jufa.text.sentence import ANNOTATIONS
+from jufa.text.sentence import ANNOTATIONS, TAGS
 
 GivenLevel = Literal["text", "words", "tags"]
 

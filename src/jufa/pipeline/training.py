@@ -13,9 +13,9 @@ from jufa.learn.settings import Settings
 from jufa.models import TASKS, Model, find_algorithm
 from jufa.models.model import Part
 from jufa.parallel import ordered_map
-from jufa.pipeline.pipeline import TAGS
 from jufa.taggers.base import Tagger
 from jufa.text import Column, Sentence
+from jufa.text.sentence import TAGS
 from jufa.text.tree import check_tree, tree_fault
 
 STAGES = ("segmenter", "tagger", "parser")
@@ -28,7 +28,7 @@ LABELS: dict[str, tuple[Column, ...]] = {
 }
 FOLDS = 5
 LARGE_CORPUS = 300_000
-"""From this many words on, two folds stand in for five, in a quarter of the time."""
+"""From this many words on, two folds stand in for five, and a parser gets no gold-tagged copies."""
 MIN_FOLDED = 100
 """With fewer distinct sentences, a tagger that lacks a fold is nothing like the real one."""
 
@@ -54,7 +54,7 @@ def train(
     if task == "parser" and "tagger" in taken:
         taken["tagger"] &= {"lexicons", "prune"}
     if gold_tags and "parser" not in classes:
-        options["gold_tags"] = True
+        raise UsageError(f"this {task} has no option 'gold-tags'")
     for name in sorted(options.keys() - set().union(*taken.values())):
         raise UsageError(f"this {task} has no option {name.replace('_', '-')!r}")
     if not any(sentences) and not (task == "segmenter" and any(map(options.get, WITHOUT_CORPUS))):
@@ -79,13 +79,8 @@ def train(
         tagger = trained.get("tagger") or ("tagger" in parts and parts["tagger"].component)
         if stage == "parser" and isinstance(tagger, Annotator) and not gold_tags:
             stage_training = replace(training, dev=_retagged(training.dev, tagger))
-            if "tagger" in trained and len({s.text for s in sentences}) >= MIN_FOLDED:
-                examples = _jackknifed(sentences, tagger, fit, training)
-                # A parser on its own is often given right tags, and learns to trust those too.
-                if task == "parser" and sum(map(len, sentences)) < LARGE_CORPUS:
-                    examples += [sentence for sentence in sentences if not tree_fault(sentence)]
-            else:
-                examples = _retagged(sentences, tagger)
+            refit = fit if "tagger" in trained else None
+            examples = _parser_examples(task, sentences, tagger, refit, training)
         trained[stage] = fit(stage, examples, stage_training)
     if task == "tagger" and "tagger" in parts and _other_tags(parts["tagger"], trained["tagger"]):
         parts.pop("parser", None)  # It could not read them.
@@ -159,6 +154,19 @@ def _other_tags(old: Part, new: Component) -> bool:
     if isinstance(before, Tagger) and isinstance(new, Tagger):
         return not before.labels.resembles(new.labels)
     return False
+
+
+def _parser_examples(
+    task: str, sentences: Sequence[Sentence], tagger: Annotator, refit: Any, training: Training
+) -> list[Sentence]:
+    """The trees under predicted tags. `refit` trains the tagger anew, if it has seen them."""
+    if refit is None or len({s.text for s in sentences}) < MIN_FOLDED:
+        return _retagged(sentences, tagger)
+    examples = _jackknifed(sentences, tagger, refit, training)
+    # A parser on its own is often given right tags, and learns to trust those too.
+    if task == "parser" and sum(map(len, sentences)) < LARGE_CORPUS:
+        examples += [sentence for sentence in sentences if not tree_fault(sentence)]
+    return examples
 
 
 def _retagged(sentences: Sequence[Sentence], tagger: Annotator) -> list[Sentence]:

@@ -9,8 +9,9 @@ from numpy.typing import NDArray
 
 from jufa.component import Annotator
 from jufa.decode.chain import posterior, ranked_paths, viterbi
-from jufa.taggers.labels import TAG_COLUMNS, Labels
+from jufa.taggers.labels import Labels
 from jufa.text import Column, Sentence
+from jufa.text.sentence import TAGS
 
 Chain = tuple[NDArray[np.float32], NDArray[np.float32]]
 PATHS_EACH = 50
@@ -41,7 +42,7 @@ class Tagger(Annotator):
         return list(zip(words, map(tags.__getitem__, path), strict=True))
 
     def annotate(self, sentence: Sentence, *, confidence: bool = False) -> None:
-        if sentence.fixed and any(map(sentence.fixed.get, TAG_COLUMNS)):
+        if sentence.fixed and any(map(sentence.fixed.get, TAGS)):
             self.labels.fill(sentence, viterbi(*self._constrained(sentence)).tolist())
         else:
             self.labels.fill(sentence, self.best(sentence.words))

@@ -6,8 +6,9 @@ from dataclasses import replace
 
 from jufa.learn.crf import CRF
 from jufa.taggers.base import Tagger
-from jufa.taggers.labels import TAG_COLUMNS, Labels, Pair, tag_pairs
+from jufa.taggers.labels import Labels, Pair, tag_pairs
 from jufa.text import Sentence
+from jufa.text.sentence import TAGS
 
 HEAD_START = 0.6
 """An added label starts with this share of an old one's weights, so that it loses until taught."""
@@ -18,11 +19,11 @@ def in_own_column(labels: Labels, sentences: Sequence[Sentence]) -> Sequence[Sen
 
     A reader must guess the column of `word/tag` text, and new tags among UPOS ones mislead it.
     """
-    used = [column for column in TAG_COLUMNS if any(s.has(column) for s in sentences)]
+    used = [column for column in TAGS if any(s.has(column) for s in sentences)]
     if len(used) != 1:
         return sentences
     counts = Counter(tag for sentence in sentences for tag in sentence.column(used[0]))
-    known = {c: sum(counts[tag] for tag in set(labels.tags.get(c, ()))) for c in TAG_COLUMNS}
+    known = {c: sum(counts[tag] for tag in set(labels.tags.get(c, ()))) for c in TAGS}
     if known[used[0]] == max(known.values()):
         return sentences
     return [replace(sentence, upos=sentence.xpos, xpos=sentence.upos) for sentence in sentences]

@@ -12,8 +12,8 @@ from jufa.errors import DataError
 from jufa.learn.problem import UNKNOWN
 from jufa.state import require
 from jufa.text import Column, Sentence
+from jufa.text.sentence import TAGS
 
-TAG_COLUMNS: tuple[Column, ...] = ("upos", "xpos")
 SEPARATOR = "\t"
 Pair = tuple[str | None, str | None]
 
@@ -25,7 +25,7 @@ class Labels:
         self.names = tuple(names)
         parts = zip(*(name.split(SEPARATOR) for name in names), strict=True)
         self.tags: dict[Column, list[str]] = {
-            column: list(tags) for column, tags in zip(TAG_COLUMNS, parts, strict=True) if any(tags)
+            column: list(tags) for column, tags in zip(TAGS, parts, strict=True) if any(tags)
         }
         """For each column in use, the tag that each label gives it."""
         require(bool(self.tags), "a tagger has no tags")
@@ -34,7 +34,7 @@ class Labels:
     def collect(cls, sentences: Sequence[Sentence]) -> Self:
         """The labels of the fully tagged words, commonest first."""
         pairs = Counter(pair for sentence in sentences for pair in tag_pairs(sentence))
-        used = [any(pair[side] for pair in pairs) for side in range(len(TAG_COLUMNS))]
+        used = [any(pair[side] for pair in pairs) for side in range(len(TAGS))]
         if not any(used):
             place = sentences[0].place if sentences else None
             raise DataError("there are no tags to learn from; give word/tag text or CoNLL-U", place)
@@ -56,7 +56,7 @@ class Labels:
     def named(self, pair: Pair, like: int) -> str:
         """A new label's name. A tag that `pair` lacks is that of the label `like`."""
         tags = {column: own[like] for column, own in self.tags.items()} | _given(pair)
-        return _name([tags[column] if column in self.tags else None for column in TAG_COLUMNS])
+        return _name([tags[column] if column in self.tags else None for column in TAGS])
 
     def resembles(self, other: "Labels") -> bool:
         """Whether, in some column, one has most of the other's tags."""
@@ -108,7 +108,7 @@ def tag_pairs(sentence: Sentence) -> Iterable[Pair]:
 
 
 def _given(pair: Pair) -> dict[Column, str]:
-    return {column: tag for column, tag in zip(TAG_COLUMNS, pair, strict=True) if tag}
+    return {column: tag for column, tag in zip(TAGS, pair, strict=True) if tag}
 
 
 def _name(pair: Sequence[str | None]) -> str:

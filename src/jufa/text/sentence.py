@@ -8,7 +8,8 @@ from typing import Any, Literal, Self, overload
 from jufa.errors import DataError, Place
 
 Column = Literal["words", "upos", "xpos", "heads", "deprels"]
-ANNOTATIONS: tuple[Column, ...] = ("upos", "xpos", "heads", "deprels")
+TAGS: tuple[Column, ...] = ("upos", "xpos")
+ANNOTATIONS: tuple[Column, ...] = (*TAGS, "heads", "deprels")
 UPOS_TAGS = frozenset({
     "ADJ", "ADP", "ADV", "AUX", "CCONJ", "DET", "INTJ", "NOUN", "NUM",
     "PART", "PRON", "PROPN", "PUNCT", "SCONJ", "SYM", "VERB", "X",
