@@ -7,7 +7,19 @@ import sys
 import typer
 
 import jufa
-from jufa.cli import analyse, constraints, crf, discover, distill, eval, explain, info, study, train
+from jufa.cli import (
+    analyse,
+    constraints,
+    crf,
+    discover,
+    distill,
+    eval,
+    explain,
+    info,
+    study,
+    train,
+    treebank,
+)
 from jufa.errors import JufaError, UsageError
 
 app = typer.Typer(
@@ -25,6 +37,7 @@ app.command("eval")(eval.score)
 app.add_typer(constraints.app, name="constraints")
 app.add_typer(crf.app, name="crf")
 app.add_typer(study.app, name="study")
+app.add_typer(treebank.app, name="treebank")
 
 
 def _show_version(wanted: bool) -> None:

@@ -76,6 +76,17 @@ def read_conllx(blocks: Iterable[str], name: str) -> Iterator[Sentence]:
         yield sentence
 
 
+def word_places(sentence: Sentence) -> list[Place | None]:
+    """Where each word was read: its own row in CoNLL, and otherwise the sentence's place."""
+    place, kept = sentence.place, sentence.extras.get("conll")
+    if place and place.line and kept:
+        rows = enumerate(kept.rows.split("\n"), place.line + kept.comments.count("\n"))
+        lines = [line for line, row in rows if row.partition("\t")[0].isdigit()]
+        if len(lines) == len(sentence):
+            return [Place(place.file, line) for line in lines]
+    return [place] * len(sentence)
+
+
 def split_row(line: str) -> list[str]:
     """The cells of a row, also when an editor has padded them or turned tabs into spaces."""
     if "\t" not in line:

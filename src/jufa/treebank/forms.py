@@ -1,0 +1,26 @@
+"""When two spellings count as the same word or sentence."""
+
+from functools import cache
+from unicodedata import normalize
+
+from jufa.text import Sentence
+from jufa.text.folding import Folding
+
+
+def fold(text: str) -> str:
+    """The text in simplified script and half width. Case and digits stay distinct."""
+    return text.translate(_script_and_width())
+
+
+def folded_text(sentence: Sentence) -> str:
+    """The same for every annotation of one sentence, however it is cut, spaced or written."""
+    return fold("".join(sentence.text.split()))
+
+
+@cache
+def _script_and_width() -> dict[int, str]:
+    pairs = ((chr(code), chr(folded)) for code, folded in Folding.standard().pairs.tolist())
+    return {
+        ord(c): normalize("NFKC", c) if c.isdecimal() or c.lower() != c else folded
+        for c, folded in pairs
+    }
