@@ -3,7 +3,8 @@ import pytest
 from samples import treebank
 
 import jufa
-from jufa.models import Model, file, read_state, write_state
+from jufa import model_file
+from jufa.models import Model, read_state, write_state
 from jufa.pipeline.training import train
 from jufa.state import State
 
@@ -59,7 +60,7 @@ def test_a_missing_file_and_a_folder_are_named(tmp_path):
 def test_a_file_of_another_kind_or_from_the_future_says_so(path, monkeypatch):
     with pytest.raises(jufa.ModelError, match="kind 'pipeline'"):
         read_state(path, "other")
-    monkeypatch.setattr(file, "FORMAT_VERSION", 0)
+    monkeypatch.setattr(model_file, "FORMAT_VERSION", 0)
     with pytest.raises(jufa.ModelError, match="newer jufa"):
         Model.load(path)
 

@@ -15,7 +15,7 @@ from jufa.features.templates import Sequences, Templates
 from jufa.features.weights import Weights
 from jufa.files import FilePath, display_name, read_lines
 from jufa.learn.crf import CRF
-from jufa.models.file import read_state, state_bytes
+from jufa.model_file import read_state, state_bytes
 
 KIND = "crf"
 VERSION = 100

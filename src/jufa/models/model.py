@@ -9,8 +9,8 @@ from typing import Any, Self
 from jufa.component import Component
 from jufa.errors import ModelError, Place
 from jufa.files import FilePath, atomic_write
+from jufa.model_file import read_state, state_bytes
 from jufa.models.algorithms import TASKS, find_algorithm
-from jufa.models.file import read_state, state_bytes
 from jufa.state import State, require
 from jufa.text import Column
 
