@@ -84,3 +84,31 @@ def test_a_large_corpus_is_its_own_lexicon(monkeypatch):
     common = {word for word, n in Counter(w for s in treebank() for w in s.words).items() if n > 1}
     assert len(tagger.lexicon.index) == len(common)
     test_it_learns_both_columns(pickle.loads(pickle.dumps(tagger)))
+
+
+@pytest.fixture
+def settling(monkeypatch):
+    monkeypatch.setattr("jufa.taggers.crf.MANY_WORDS", 10)
+    return find_algorithm("tagger", "crf").train(treebank() * 10, Training())
+
+
+def settled_tags(tagger, words):
+    labels = tagger.settled(tagger.columns.cells(words)[:, 0, 0])
+    return [tagger.labels.tags["upos"][label] if label >= 0 else None for label in labels]
+
+
+def test_skipping_settled_words_gives_the_best_path_of_the_whole_chain(settling):
+    assert settled_tags(settling, ["。", "熊猫"]) == ["PUNCT", None]
+    for words in product(["。", "我", "熊猫", "很"], repeat=3):
+        chances = enumerated(settling, list(words))
+        assert tuple(settling.best(list(words))) == max(chances, key=chances.get)
+
+
+def test_a_settled_word_yields_to_a_fixed_tag_and_to_further_training(settling):
+    sentence = Sentence.from_words(["我", "。"])
+    sentence.fix("upos", 1, "NOUN")
+    settling.annotate(sentence)
+    assert (sentence.upos[1], sentence.xpos[1]) == ("NOUN", "NN")
+    continued = type(settling).train([sentence] * 20, Training(), base=settling)
+    assert settled_tags(continued, ["我", "。"]) == ["PRON", None]
+    assert continued.pairs(["我", "。"], [2], "upos") == [("我", "PRON"), ("。", "NOUN")]

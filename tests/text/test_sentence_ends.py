@@ -3,7 +3,7 @@ from itertools import pairwise
 import pytest
 
 import jufa
-from jufa.text.sentence_ends import MAX_WORDS
+from jufa.text.kernels.sentence_ends import MAX_WORDS
 
 
 @pytest.mark.parametrize(

@@ -24,7 +24,7 @@ from jufa.segmenters.tagsets import TagSet
 from jufa.state import State, require
 from jufa.taggers.crf import CRFTagger
 from jufa.text import Column, Sentence
-from jufa.text.sentence_ends import sentence_ends
+from jufa.text.kernels.sentence_ends import sentence_ends
 
 MAX_WORDS = 1000
 TRUST = Trust(200.0, 200.0)

@@ -21,9 +21,9 @@ from jufa.segmenters.base import Segmenter
 from jufa.segmenters.tagsets import TagSet
 from jufa.state import State, require
 from jufa.text import Column, Sentence
+from jufa.text.kernels.sentence_ends import sentence_ends
 from jufa.text.kernels.units import Units
 from jufa.text.sentence import ANNOTATIONS
-from jufa.text.sentence_ends import sentence_ends
 
 Floats = NDArray[np.float32]
 

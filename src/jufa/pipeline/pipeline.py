@@ -14,8 +14,8 @@ from jufa.segmenters.base import Segmenter
 from jufa.segmenters.dictionary import Dictionary, UserWords
 from jufa.state import require
 from jufa.text import UPOS_TAGS, Column, Sentence
+from jufa.text.kernels.sentence_ends import sentence_ends
 from jufa.text.sentence import ANNOTATIONS, TAGS
-from jufa.text.sentence_ends import sentence_ends
 
 if TYPE_CHECKING:
     from jufa.segmenters.discovery import NewWord

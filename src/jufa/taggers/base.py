@@ -2,13 +2,14 @@
 
 from abc import abstractmethod
 from collections.abc import Iterator
-from itertools import islice, pairwise
+from itertools import islice
 
 import numpy as np
 from numpy.typing import NDArray
 
 from jufa.component import Annotator
 from jufa.decode.chain import posterior, ranked_paths, viterbi
+from jufa.taggers.kernels.pairs import tagged_words
 from jufa.taggers.labels import Labels
 from jufa.text import Column, Sentence
 from jufa.text.sentence import TAGS
@@ -36,10 +37,7 @@ class Tagger(Annotator):
 
     def pairs(self, words: list[str], ends: list[int], column: Column) -> list[tuple[str, str]]:
         """Each word with its tag in `column`, for sentences that end at these indices."""
-        tags, path = self.labels.tags[column], []
-        for first, last in pairwise([0, *ends]):
-            path += self.best(words[first:last])
-        return list(zip(words, map(tags.__getitem__, path), strict=True))
+        return tagged_words(self.best, words, ends, self.labels.tags[column])
 
     def annotate(self, sentence: Sentence, *, confidence: bool = False) -> None:
         if sentence.fixed and any(map(sentence.fixed.get, TAGS)):

@@ -4,6 +4,9 @@ from collections.abc import Iterable, Sequence
 from functools import partial
 from typing import Any, Self
 
+import numpy as np
+from numpy.typing import NDArray
+
 from jufa.component import Training
 from jufa.errors import UsageError
 from jufa.features.templates import Sequences, Templates, offsets_of
@@ -19,7 +22,8 @@ from jufa.taggers.kernels.columns import WordColumns
 from jufa.taggers.kernels.paths import PathFinder
 from jufa.taggers.labels import Labels, tag_pairs
 from jufa.taggers.lexicon import Lexicon, corpus_entries
-from jufa.taggers.template_sets import corpus_templates, default_templates
+from jufa.taggers.settled import LEAD, SettledWords
+from jufa.taggers.template_sets import WORD, corpus_templates, default_templates
 from jufa.text import Sentence
 from jufa.text.folding import Folding
 
@@ -34,16 +38,19 @@ BEAM = 3.0
 class CRFTagger(Tagger):
     algorithm = "crf"
 
-    def __init__(self, folding: Folding, lexicon: Lexicon, crf: CRF) -> None:
-        self.folding, self.lexicon, self.crf = folding, lexicon, crf
+    def __init__(self, folding: Folding, lexicon: Lexicon, crf: CRF, settled: SettledWords) -> None:
+        self.folding, self.lexicon, self.crf, self.settled = folding, lexicon, crf, settled
         self.labels = Labels(crf.labels)
         self.columns = WordColumns(folding, lexicon)
         require(crf.templates.columns <= self.columns.count, "a template reads a missing column")
-        self._finder = None if crf.templates.bigram.columns else PathFinder(self.columns, crf, BEAM)
+        plain = not crf.templates.bigram.columns
+        self._finder = PathFinder(self.columns, crf, settled, BEAM) if plain else None
 
     def chain(self, words: list[str]) -> Chain:
         sequences = Sequences(self.columns.cells(words), offsets_of([len(words)]))
-        return self.crf.scores(sequences), self.crf.transitions(sequences)
+        scores, settled = self.crf.scores(sequences), self.settled(_word_keys(sequences))
+        scores[settled >= 0, settled[settled >= 0]] += LEAD
+        return scores, self.crf.transitions(sequences)
 
     def best(self, words: list[str]) -> list[int]:
         return self._finder.best(words) if self._finder else super().best(words)
@@ -67,7 +74,8 @@ class CRFTagger(Tagger):
                 "a tagger is continued with its own templates and lexicons, and only if its one "
                 "B template is bare"
             )
-        large = not lexicons and sum(map(len, sentences)) > MANY_WORDS
+        many_words = sum(map(len, sentences)) > MANY_WORDS
+        large = many_words and not lexicons
         if large and not base and not templates:
             lexicons, templates = [corpus_entries(sentences)], corpus_templates()
         folding = base.folding if base else Folding.standard()
@@ -91,27 +99,39 @@ class CRFTagger(Tagger):
         # With no known tag, every pass would score alike and training would stop too soon.
         telling = any(labels.knows(pair) for s in held_out for pair in tag_pairs(s))
         dev = examples(held_out) if telling else None
+        taught = examples(sentences)
         crf = train_crf(
             templates,
             labels.names,
-            examples(sentences),
+            taught,
             defaults.updated(**settings, seed=training.seed, threads=training.threads),
             dev.accuracy if dev else None,
             partial(training.progress, "tagger"),
         ).crf
-        return cls(folding, lexicon, (start + crf if start else crf).compacted(prune))
+        uses = _word_keys(taught.sequences), taught.gold
+        if base and labels.names[: len(base.labels.names)] == base.labels.names:
+            settled = base.settled.without_contradicted(*uses)
+        else:
+            settled = SettledWords.of(*uses) if many_words else SettledWords()
+        return cls(folding, lexicon, (start + crf if start else crf).compacted(prune), settled)
 
     def to_state(self) -> State:
         return State().with_parts(
             folding=self.folding.to_state(),
             lexicon=self.lexicon.to_state(),
             crf=self.crf.to_state(),
+            settled=self.settled.to_state(),
         )
 
     @classmethod
     def from_state(cls, state: State) -> Self:
-        return cls(
-            Folding.from_state(state.part("folding")),
-            Lexicon.from_state(state.part("lexicon")),
-            CRF.from_state(state.part("crf")),
-        )
+        crf = CRF.from_state(state.part("crf"))
+        settled = SettledWords()
+        if "settled" in state.settings:  # The first stored form has none.
+            settled = SettledWords.from_state(state.part("settled"), len(crf.labels))
+        folding, lexicon = state.part("folding"), state.part("lexicon")
+        return cls(Folding.from_state(folding), Lexicon.from_state(lexicon), crf, settled)
+
+
+def _word_keys(sequences: Sequences) -> NDArray[np.uint64]:
+    return sequences.cells[:, WORD, 0]

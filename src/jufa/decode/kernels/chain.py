@@ -65,8 +65,9 @@ def _viterbi(
                 before[states + history * labels + label] += incoming[label]
     state: cython.Py_ssize_t = 0
     last: cython.p_float = scores + (length - 1) * states
-    for source in range(states):
-        state += (source - state) * (last[source] > last[state])
+    best = _maximum(last, states)
+    while state < states - 1 and last[state] != best:
+        state += 1
     path[length - 1] = cython.cast(int32_t, state)
     for t in range(length - 1, 0, -1):
         before = scores + (t - 1) * states

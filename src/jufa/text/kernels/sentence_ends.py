@@ -1,8 +1,10 @@
+# cython: boundscheck=True, wraparound=True
 """Where sentences end, decided on words so that no word is ever cut in two."""
 
 import re
 from bisect import bisect_right
-from itertools import pairwise
+
+import cython
 
 MAX_WORDS = 200
 """A longer sentence is split, after a comma if it has one."""
@@ -18,8 +20,6 @@ _ELLIPSES = "…⋯"
 _PAUSES = frozenset("，,；;、：:")
 _LINE_BREAKS = "\n\r\v\f\x1c\x1d\x1e\x85\u2028\u2029"
 _LINE_BREAK = re.compile(f"[{_LINE_BREAKS}]")
-_MARK = re.compile(f"[{re.escape(_STOPS + _ELLIPSES + ''.join(_PAIRS) + ''.join(_CLOSERS))}]")
-_ANY_END = re.compile(f"[{_STOPS}{_ELLIPSES}{_LINE_BREAKS}]")
 _ABBREVIATION = re.compile(
     r"[A-Z]|[A-Za-z.]+\.[A-Za-z]|Mrs?|Ms|Dr|Prof|St|Mt|Jr|Sr|No|Co|Inc|Ltd|Fig|Vol|etc|vs"
 )
@@ -27,41 +27,82 @@ _LIST_NUMBER = re.compile(r"\d{1,3}|[A-Za-z]|[ivxIVX]+|[一二三四五六七八
 _FACES = " :(", " :)", ":-(", ":-)"
 
 
-def sentence_ends(text: str, words: list[str], starts: list[int], ends: list[int]) -> list[int]:
+STOP = cython.declare(cython.uchar, 1)
+PAIRED = cython.declare(cython.uchar, 2)
+BREAK = cython.declare(cython.uchar, 4)
+KINDS = cython.declare(cython.uchar[0x10000])
+for _kind, _marks in (
+    (STOP, _STOPS + _ELLIPSES),
+    (PAIRED, [*_PAIRS, *_CLOSERS]),
+    (BREAK, _LINE_BREAKS),
+):
+    for _mark in _marks:
+        KINDS[ord(_mark)] = _kind
+
+
+@cython.cfunc
+def _kinds(text: str, start: cython.Py_ssize_t, end: cython.Py_ssize_t) -> cython.uchar:
+    """A bit for each kind of mark in this part of the text."""
+    found: cython.uchar = 0
+    i: cython.Py_ssize_t
+    for i in range(max(start, 0), min(end, len(text))):
+        code: cython.uint = ord(text[i])
+        found |= KINDS[min(code, 0xFFFF)]
+    return found
+
+
+def sentence_ends(text: str, words: list, starts: list, ends: list) -> list:
     """For each sentence, the index after its last word. A line break always ends a sentence."""
-    if not words:
+    size: cython.Py_ssize_t = len(words)
+    if not size == len(starts) == len(ends):
+        raise ValueError("each word needs a start and an end")
+    if not size:
         return []
-    if len(words) <= MAX_WORDS and not _ANY_END.search(text, 0, starts[-1]):
-        return [len(words)]
-    breaks = set()
+    cuts: list = [size]
+    inside: cython.uchar = _kinds(text, 0, starts[size - 1])
+    if inside & BREAK:
+        cuts = _line_ends(text, starts, ends)
+    if inside & STOP:
+        lines, cuts, first = cuts, [], 0
+        for last in lines:
+            cuts += _Line(text, words, starts, ends, first, last).inner_ends()
+            cuts.append(first := last)
+    return cuts if size <= MAX_WORDS else _limited(words, cuts)
+
+
+def _line_ends(text: str, starts: list, ends: list) -> list:
+    breaks = {len(starts)}
     for found in _LINE_BREAK.finditer(text):
         index = bisect_right(starts, found.start())
-        if ends[index - 1] <= found.start():  # and so not inside a user's word
+        if index and ends[index - 1] <= found.start():  # and so not inside a user's word
             breaks.add(index)
-    cuts = []
-    for first, last in pairwise(sorted({0, len(words), *breaks})):
-        if _ANY_END.search(text, starts[first], starts[last - 1]):
-            cuts += _Line(text, words, starts, ends, first, last).inner_ends()
-        cuts.append(last)
-    return cuts if len(words) <= MAX_WORDS else _limited(words, cuts)
+    return sorted(breaks)
 
 
+@cython.final
+@cython.cclass
 class _Line:
-    def __init__(
-        self, text: str, words: list[str], starts: list[int], ends: list[int], first: int, last: int
-    ) -> None:
+    words: list
+    starts: list
+    ends: list
+    first: cython.Py_ssize_t
+    last: cython.Py_ssize_t
+    stops: list
+    opener_of: dict
+    closer_of: dict
+
+    def __init__(self, text: str, words: list, starts: list, ends: list, first, last):
         self.words, self.starts, self.ends, self.first, self.last = words, starts, ends, first, last
-        self.stops: list[int] = []
-        self.opener_of: dict[int, int] = {}
-        self.closer_of: dict[int, int] = {}
-        pending: list[int] = []
-        for found in _MARK.finditer(text, starts[first], ends[last - 1]):
-            index = bisect_right(starts, found.start(), first, last) - 1
-            if found.end() == ends[index]:
-                if not words[index].strip(_STOPS + _ELLIPSES):
-                    self.stops.append(index)
-                elif len(words[index]) == 1 and not text.endswith(_FACES, 0, found.end()):
-                    self._pair(index, pending)
+        self.stops, self.opener_of, self.closer_of = [], {}, {}
+        pending: list = []
+        index: cython.Py_ssize_t
+        for index in range(self.first, self.last):
+            word: str = words[index]
+            kind: cython.uchar = _kinds(word, len(word) - 1, len(word))
+            if kind == STOP and not word.strip(_STOPS + _ELLIPSES):
+                self.stops.append(index)
+            elif kind == PAIRED and len(word) == 1 and not text.endswith(_FACES, 0, ends[index]):
+                self._pair(index, pending)
 
     def _pair(self, index: int, pending: list[int]) -> None:
         mark = self.words[index]
