@@ -10,3 +10,20 @@ def corpora():
     if not os.environ.get("JUFA_CORPORA"):
         pytest.skip("set JUFA_CORPORA to the folder of public corpora")
     return Path(os.environ["JUFA_CORPORA"]).resolve()
+
+
+@pytest.fixture(scope="session")
+def dask_cluster():
+    """A real scheduler and two worker processes, which listen on the loopback address only."""
+    distributed = pytest.importorskip("distributed", reason='needs pip install ".[cluster]"')
+    with distributed.LocalCluster(
+        n_workers=2,
+        threads_per_worker=1,
+        host="127.0.0.1",
+        scheduler_port=0,
+        dashboard_address="127.0.0.1:0",
+        worker_dashboard_address="127.0.0.1:0",
+        scheduler_kwargs={"dashboard": False},
+        silence_logs=100,
+    ) as cluster:
+        yield cluster

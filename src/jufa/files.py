@@ -1,21 +1,24 @@
 """Reading text in whatever encoding it was saved, and writing files all or nothing."""
 
+import bz2
 import codecs
 import errno
 import gzip
 import io
+import lzma
 import os
 import re
 import stat
 import sys
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from itertools import chain
 from pathlib import Path
 from typing import IO, Any, BinaryIO, Literal, TextIO, cast, overload
 
 from jufa.errors import DataError, Place, UsageError
+from jufa.extras import needing_extra
 
 FilePath = str | os.PathLike[str]
 
@@ -25,6 +28,20 @@ SAMPLE_BYTES = 1 << 13
 _TELLING_BYTE = re.compile(rb"[\x00\x80-\xff]")
 # A lone surrogate has no UTF-8 form, so it is written as its escape.
 UTF8: dict[str, Any] = {"encoding": "utf-8", "errors": "backslashreplace", "newline": "\n"}
+
+
+def _open_zstandard(file: BinaryIO) -> Any:
+    with needing_extra("parquet", "reading .zst"):
+        import pyarrow
+    return pyarrow.CompressedInputStream(file, "zstd")
+
+
+UNPACKERS: dict[str, Callable[[BinaryIO], Any]] = {
+    ".gz": gzip.open,
+    ".bz2": bz2.open,
+    ".xz": lzma.open,
+    ".zst": _open_zstandard,
+}
 
 
 def display_name(path: FilePath) -> str:
@@ -54,7 +71,7 @@ def read_lines(path: FilePath, encoding: str | None = None) -> Iterator[str]:
 
 @contextmanager
 def open_text(path: FilePath, encoding: str | None = None) -> Iterator[TextIO]:
-    """A streaming reader with universal newlines. "-" is stdin, and ".gz" is unpacked."""
+    """A streaming reader with universal newlines. "-" is stdin, and archives are unpacked."""
     with ExitStack() as stack:
         texts = _decode(_open_chunks(path, stack), encoding, display_name(path))
         with io.TextIOWrapper(io.BufferedReader(_Utf8Stream(texts)), "utf-8") as reader:
@@ -81,53 +98,107 @@ def _read_text(path: FilePath, encoding: str | None) -> Iterator[str]:
         yield from _decode(_open_chunks(path, stack), encoding, display_name(path))
 
 
-def _open_chunks(path: FilePath, stack: ExitStack) -> Iterator[bytes]:
-    """Open the file now, and read it lazily."""
+def open_binary(path: FilePath, stack: ExitStack) -> io.BufferedReader:
+    """The file as it is on disk, or stdin. It is closed with the stack."""
+    if os.fspath(path) == "-":
+        return cast(io.BufferedReader, sys.stdin.buffer)
     try:
-        file: Any = (
-            sys.stdin.buffer
-            if os.fspath(path) == "-"
-            else stack.enter_context(Path(path).open("rb"))  # noqa: SIM115
-        )
+        return stack.enter_context(Path(path).open("rb"))
     except OSError as error:
         problem = f"cannot be read ({error.strerror}); check the path and its permissions"
         raise DataError(problem, Place(display_name(path))) from None
-    if os.fspath(path).lower().endswith(".gz"):
-        read = stack.enter_context(gzip.GzipFile(fileobj=file)).read
-    else:
-        read = file.read1  # returns what a pipe holds now, without waiting for more
+
+
+def read_unpacked(file: io.BufferedReader, name: str) -> Iterator[bytes]:
+    """The file's bytes or, if its name is an archive's, those packed in it."""
+    with _reading(name):
+        yield from _unpack(file, name)
+
+
+def read_utf8(file: io.BufferedReader, name: str, encoding: str | None) -> Iterator[bytes]:
+    """The unpacked text as UTF-8 with "\\n" line ends, for readers that judge each line apart.
+
+    What is not text in the file's encoding stays invalid, and raises no error here.
+    """
+    held = b""
+    with _reading(name):
+        for chunk in _transcode(_unpack(file, name), encoding):
+            chunk, held = held + chunk, b""
+            if b"\r" in chunk:
+                held = b"\r" * chunk.endswith(b"\r")  # Its "\n" may open the next chunk.
+                chunk = chunk.removesuffix(held).replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+            yield chunk
+    yield b"\n" * len(held)
+
+
+def _transcode(chunks: Iterator[bytes], encoding: str | None) -> Iterator[bytes]:
+    codecs.register_error("jufa-invalid", lambda error: ("\udcff", cast(Any, error).end))
+    for found, run in _by_encoding(chunks, encoding):
+        if found in ("ascii", "utf-8") and encoding != "ascii":
+            yield from run
+        else:
+            for text in codecs.iterdecode(run, found, "jufa-invalid"):
+                yield text.encode(errors="surrogateescape")
+
+
+def _open_chunks(path: FilePath, stack: ExitStack) -> Iterator[bytes]:
+    """Open the file now, and read it lazily."""
+    return _unpack(open_binary(path, stack), os.fspath(path))
+
+
+def _unpack(file: io.BufferedReader, name: str) -> Iterator[bytes]:
+    unpacker = UNPACKERS.get(Path(name).suffix.lower())
+    # `read1` returns what a pipe holds now, without waiting for more.
+    read = unpacker(file).read if unpacker else file.read1
     return iter(lambda: read(CHUNK_BYTES), b"")
+
+
+@contextmanager
+def _reading(name: str) -> Iterator[None]:
+    try:
+        yield
+    except (OSError, EOFError, UnicodeError, zlib.error, lzma.LZMAError) as error:
+        problem = f"cannot be read ({error}); check that it is whole and is what its name says"
+        raise DataError(problem, Place(name)) from None
 
 
 def _decode(chunks: Iterator[bytes], encoding: str | None, name: str) -> Iterator[str]:
     newlines = io.IncrementalNewlineDecoder(None, translate=True)
     line = 1
-    try:
-        for text in _decode_chunks(chunks, encoding):
-            text = newlines.decode(text)
-            line += text.count("\n")
-            yield text
-        yield newlines.decode("", final=True)
-    except UnicodeDecodeError as error:
-        before = error.object[: error.start].decode(error.encoding, "ignore")
-        line += newlines.decode(before, final=True).count("\n")
-        raise DataError(
-            f"byte 0x{error.object[error.start]:02X} is not {error.encoding} text; name the "
-            "encoding with --encoding, or save the file as UTF-8",
-            Place(name, line),
-        ) from None
-    except (OSError, EOFError, UnicodeError, zlib.error) as error:
-        problem = f"cannot be read ({error}); check that it is whole and is what its name says"
-        raise DataError(problem, Place(name)) from None
+    with _reading(name):
+        try:
+            for text in _decode_chunks(chunks, encoding):
+                text = newlines.decode(text)
+                line += text.count("\n")
+                yield text
+            yield newlines.decode("", final=True)
+        except UnicodeDecodeError as error:
+            before = error.object[: error.start].decode(error.encoding, "ignore")
+            line += newlines.decode(before, final=True).count("\n")
+            raise DataError(
+                f"byte 0x{error.object[error.start]:02X} is not {error.encoding} text; name the "
+                "encoding with --encoding, or save the file as UTF-8",
+                Place(name, line),
+            ) from None
 
 
 def _decode_chunks(chunks: Iterator[bytes], encoding: str | None) -> Iterator[str]:
+    for found, run in _by_encoding(chunks, encoding):
+        texts = codecs.iterdecode(run, found)
+        yield next(texts, "").removeprefix("\ufeff")
+        yield from texts
+
+
+def _by_encoding(
+    chunks: Iterator[bytes], encoding: str | None
+) -> Iterator[tuple[str, Iterable[bytes]]]:
+    """Any opening chunks of ASCII, then all the rest with the encoding that it turns out to be."""
     if encoding is None:
         # Lines of ASCII say nothing about the encoding, so the sample starts after them.
         for chunk in chunks:
             if not chunk.isascii() or b"\0" in chunk:
                 break
-            yield chunk.decode("ascii")
+            yield "ascii", [chunk]
         else:
             return
         while b"\n" not in (sample := _sample(chunk)) and len(sample) < SAMPLE_BYTES:
@@ -140,11 +211,7 @@ def _decode_chunks(chunks: Iterator[bytes], encoding: str | None) -> Iterator[st
         "".encode(encoding)  # refuses codecs that are not for text, such as base64
     except LookupError:
         raise UsageError(f"unknown encoding {encoding!r}; try utf-8, gb18030 or big5") from None
-    decoder = codecs.getincrementaldecoder(encoding)()
-    texts = filter(None, map(decoder.decode, chunks))
-    yield next(texts, "").removeprefix("\ufeff")
-    yield from texts
-    yield decoder.decode(b"", final=True)
+    yield encoding, chunks
 
 
 def _sample(chunk: bytes) -> bytes:

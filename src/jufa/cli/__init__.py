@@ -9,6 +9,7 @@ import typer
 import jufa
 from jufa.cli import (
     analyse,
+    annotate,
     constraints,
     crf,
     discover,
@@ -31,6 +32,7 @@ app = typer.Typer(
 for command in (analyse.cut, analyse.tag, analyse.parse, train.train, info.info):
     app.command()(command)
 app.command(cls=distill.ManyFiles)(distill.distill)
+app.command()(annotate.annotate)
 app.command()(explain.explain)
 app.command()(discover.discover)
 app.command("eval")(eval.score)

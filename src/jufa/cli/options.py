@@ -1,12 +1,16 @@
 """Arguments that several commands share."""
 
-from typing import Annotated
+from contextlib import AbstractContextManager, nullcontext
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
 import jufa
 from jufa.files import refuse_overwriting
 from jufa.formats.word_lists import read_word_list
+
+if TYPE_CHECKING:
+    from jufa.parallel.cluster import Cluster
 
 Inputs = Annotated[
     list[str] | None, Argument(metavar="[FILE...]", help="Input files; stdin by default.")
@@ -32,9 +36,30 @@ InputFormat = Annotated[
     ),
 ]
 Workers = Annotated[int, Option("--workers", "-j", min=1, max=256, help="Threads to work on.")]
+Scheduler = Annotated[
+    str | None, Option(metavar="ADDRESS", help="Work on this Dask cluster instead of here.")
+]
+RecordFormat = Annotated[
+    str | None, Option(metavar="NAME", help="text, jsonl or parquet; detected by default.")
+]
+TextField = Annotated[str, Option(metavar="NAME", help="The field or column that holds the text.")]
 Seed = Annotated[int, Option(min=0, help="The same seed gives the same result.")]
 SkipBroken = Annotated[bool, Option("--skip-broken", help="Skip and count the broken trees.")]
 Json = Annotated[bool, Option("--json", help="Report in JSON.")]
+
+
+def workers_or_cluster(
+    workers: int, scheduler: str | None
+) -> AbstractContextManager["int | Cluster"]:
+    if scheduler is None:
+        return nullcontext(workers)
+    import logging
+
+    from jufa.parallel.cluster import Cluster
+
+    for name in ("distributed", "distributed.client"):  # They log tracebacks of what we report.
+        logging.getLogger(name).setLevel(logging.CRITICAL)
+    return Cluster(scheduler)
 
 
 def load_pipeline(

@@ -13,7 +13,8 @@ _KEYS: dict[Column, str] = {"upos": "upos", "xpos": "xpos", "heads": "head", "de
 _CONFIDENCE_KEYS: dict[Column, str] = {"words": "word", **_KEYS}
 _SHAPE = 'write {"text": "...", "tokens": [{"text": "..."}, ...]} on each line'
 # Legal inside a JSON string, but some readers end a line at them.
-_LINE_BREAKS = "\x85\u2028\u2029"
+_LINE_BREAKS = {character: f"\\u{ord(character):04x}" for character in "\x85\u2028\u2029"}
+_encode = json.JSONEncoder(ensure_ascii=False).encode
 
 
 def format_jsonl(sentence: Sentence, number: int) -> str:
@@ -35,9 +36,13 @@ def format_jsonl(sentence: Sentence, number: int) -> str:
             token.setdefault("confidence", {})[_CONFIDENCE_KEYS[column]] = round(float(value), 4)
     fields = {"text": sentence.text, "offset": offset, **sentence.extras.get("json", {})}
     fields |= sentence.extras.get("notes", {})
-    line = json.dumps({**fields, "tokens": tokens}, ensure_ascii=False)
-    for character in _LINE_BREAKS:
-        line = line.replace(character, f"\\u{ord(character):04x}")
+    return json_line({**fields, "tokens": tokens})
+
+
+def json_line(record: dict[str, Any]) -> str:
+    line = _encode(record)
+    for character, escape in _LINE_BREAKS.items():
+        line = line.replace(character, escape)
     return line + "\n"
 
 

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from jufa.neural.extras import needing_extra
+from jufa.extras import needing_extra
 from jufa.state import require
 
 

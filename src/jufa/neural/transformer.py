@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 
 from jufa.component import Annotator, Training
 from jufa.decode.trees import MAX_WORDS, mask_fixed, spanning_marginals, spanning_tree
+from jufa.extras import needing_extra
 from jufa.files import FilePath
-from jufa.neural.extras import needing_extra
 from jufa.neural.graph import Graph
 from jufa.neural.inputs import Tokens, Vocabulary, text_of
 from jufa.neural.labels import Labels

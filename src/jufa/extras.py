@@ -1,4 +1,4 @@
-"""The libraries that only a transformer needs."""
+"""The libraries that only some features need."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager

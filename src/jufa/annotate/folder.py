@@ -1,0 +1,119 @@
+"""The output folder, which holds everything that resuming needs.
+
+Each part is written whole under a name that depends only on its place in the input, and then
+gets a receipt. Work done twice therefore replaces itself, and work cut short has no receipt.
+"""
+
+import json
+from collections.abc import Iterable
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+from typing import Any
+
+from jufa.errors import UsageError
+from jufa.files import atomic_write, make_folder
+
+# Parquet readers skip names that start with "_", and `*.jsonl` matches none of these.
+JOB, RECEIPTS, REJECTS, SUMMARY = "_job.json", "_receipts", "_rejects.ndjson", "_summary.json"
+
+
+@dataclass
+class Receipt:
+    checksum: str = ""
+    """Of the input that the part was made from."""
+    part: str | None = None
+    """Its file's name, unless no record was good."""
+    records: int = 0
+    words: int = 0
+    rejects: list[dict[str, Any]] = field(default_factory=list)
+
+
+@dataclass
+class Summary:
+    records: int = 0
+    words: int = 0
+    rejected: int = 0
+    parts: int = 0
+    resumed: int = 0
+    """The parts that an earlier run had finished."""
+    first_reject: str | None = None
+
+
+@dataclass(frozen=True)
+class Folder:
+    path: Path
+
+    def begin(self, job: dict[str, Any]) -> None:
+        """Take the folder for this job, unless that would mix its parts with anything else."""
+        make_folder(self.path)
+        earlier = _load(self.path / JOB)
+        if earlier is None and any(not p.name.startswith(".") for p in self.path.iterdir()):
+            raise UsageError(f"{self.path} holds other files; name a new or empty folder")
+        if earlier not in (None, job):
+            if any(self.path.glob("part-*")):
+                changed = ", ".join(key for key in job if job[key] != earlier.get(key))
+                raise UsageError(
+                    f"{self.path} holds a run with other settings ({changed}); repeat that "
+                    "command to resume it, or name another folder"
+                )
+            _remove(self.path.glob(f"{RECEIPTS}/*"))
+        self._save(self.path / JOB, job)
+        make_folder(self.path / RECEIPTS)
+        _remove([self.path / SUMMARY, self.path / REJECTS])
+
+    def is_visible(self) -> bool:
+        return (self.path / JOB).exists()
+
+    def receipt(self, name: str) -> Receipt | None:
+        stored = _load(self.path / RECEIPTS / name)
+        return Receipt(**stored) if stored and stored.keys() == vars(Receipt()).keys() else None
+
+    def has(self, name: str, checksum: str) -> bool:
+        """Whether the part is there, and was made from input with this checksum."""
+        receipt = self.receipt(name)
+        if receipt is None or receipt.checksum != checksum:
+            return False
+        return receipt.part is None or (self.path / receipt.part).exists()
+
+    def withdraw(self, name: str) -> None:
+        _remove([self.path / RECEIPTS / name])
+
+    def sign(self, name: str, receipt: Receipt) -> None:
+        self._save(self.path / RECEIPTS / name, vars(receipt))
+
+    def finish(self, receipts: Iterable[Receipt], resumed: int) -> Summary:
+        """Gather the rejects, clear away what is no part of the result, and mark it complete."""
+        summary, parts = Summary(resumed=resumed), set()
+        with atomic_write(self.path / REJECTS) as file:
+            for receipt in receipts:
+                summary.records += receipt.records
+                summary.words += receipt.words
+                summary.rejected += len(receipt.rejects)
+                parts.add(receipt.part)
+                for reject in receipt.rejects:
+                    file.write(json.dumps(reject, ensure_ascii=False) + "\n")
+                    if summary.first_reject is None:
+                        summary.first_reject = "{file}:{line}: {reason}".format_map(reject)
+        summary.parts = len(parts - {None})
+        _remove(path for path in self.path.glob("part-?????-??????.*") if path.name not in parts)
+        _remove(self.path.rglob(".jufa-*.tmp"))
+        _remove([] if summary.rejected else [self.path / REJECTS])
+        self._save(self.path / SUMMARY, asdict(summary))
+        return summary
+
+    def _save(self, path: Path, content: dict[str, Any]) -> None:
+        with atomic_write(path) as file:
+            file.write(json.dumps(content, ensure_ascii=False) + "\n")
+
+
+def _load(path: Path) -> Any:
+    try:
+        content = json.loads(path.read_bytes())
+    except (OSError, ValueError):
+        return None
+    return content if isinstance(content, dict) else None
+
+
+def _remove(paths: Iterable[Path]) -> None:
+    for path in list(paths):
+        path.unlink(missing_ok=True)
