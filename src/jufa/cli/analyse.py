@@ -9,7 +9,7 @@ from typer import Option
 from jufa.cli.options import Encoding, Inputs, ModelPath, Output, UserWords, Workers, load_pipeline
 from jufa.cli.probabilities import Confidence, JsonLines, Nbest, detailed_lines
 from jufa.files import atomic_write, display_name, read_blocks
-from jufa.formats import format_sentence, format_tree, sentences_from_blocks, starts_as_conll
+from jufa.formats import format_sentences, format_tree, sentences_from_blocks, starts_annotated
 from jufa.formats.spaced import join_words
 from jufa.parallel import ordered_map
 from jufa.text import Column, Sentence
@@ -80,7 +80,9 @@ def parse(
     tree: Annotated[bool, Option("--tree", help="Draw trees: short for --format tree.")] = False,
     input_format: Annotated[
         str | None,
-        Option(metavar="NAME", help="text, or a corpus format. Text and CoNLL are told apart."),
+        Option(
+            metavar="NAME", help="text, or a corpus format. Text, CoNLL and jsonl are detected."
+        ),
     ] = None,
     keep: Annotated[Keep, Option(help="How much of annotated input to keep.")] = Keep.tags,
     confidence: Confidence = False,
@@ -108,7 +110,7 @@ def write_trees(sentences: Iterable[Sentence], format: ParseFormat, output: str 
     if format is ParseFormat.tree:
         _write((format_tree(sentence) + "\n" for sentence in sentences), output)
     else:
-        _write((format_sentence(s, format, n) for n, s in enumerate(sentences, 1)), output)
+        _write(format_sentences(sentences, format), output)
 
 
 def _blocks(files: list[str] | None, encoding: str | None) -> Iterator[str]:
@@ -119,7 +121,7 @@ def _items(path: str, format: str | None, encoding: str | None) -> Iterator[str 
     blocks = read_blocks(path, encoding)
     annotated = format != "text"
     if format is None:
-        annotated, blocks = starts_as_conll(blocks)
+        annotated, blocks = starts_annotated(blocks)
     if annotated:
         return sentences_from_blocks(blocks, display_name(path), format)
     return (line for block in blocks for line in block.splitlines(keepends=True))

@@ -32,7 +32,7 @@ InputFormat = Annotated[
     str | None,
     Option(
         metavar="NAME",
-        help="conllu, conllx, words, tagged, chars or jsonl; detected by default.",
+        help="conllu, conllx, words, tagged, chars, jsonl, brackets or sinica; else detected.",
     ),
 ]
 Workers = Annotated[int, Option("--workers", "-j", min=1, max=256, help="Threads to work on.")]

@@ -4,7 +4,10 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import chain
 
+from jufa.errors import DataError, Place
+
 SAMPLE_CHARACTERS = 1 << 16
+MAX_PARAGRAPH = 10_000_000
 _BLANK_LINE = re.compile(r"\n[^\S\n]*\n")
 
 
@@ -25,8 +28,11 @@ def lines(blocks: Iterable[str]) -> Iterator[tuple[int, str]]:
     return ((number, line) for number, line in enumerate(every, 1) if line.strip())
 
 
-def paragraphs(blocks: Iterable[str]) -> Iterator[tuple[int, str]]:
-    """Each run of lines between blank ones, with the number of its first line."""
+def paragraphs(blocks: Iterable[str], name: str | None = None) -> Iterator[tuple[int, str]]:
+    """Each run of lines between blank ones, with the number of its first line.
+
+    Given the file's `name`, it refuses a run that is too long to be a sentence.
+    """
     number = 0
     unfinished: list[str] = []
     for block in chain(blocks, ["\n"]):
@@ -44,5 +50,9 @@ def paragraphs(blocks: Iterable[str]) -> Iterator[tuple[int, str]]:
             number += part.count("\n") + 2
         if last:
             unfinished.append(last[:-1])
+            if name and sum(map(len, unfinished)) > MAX_PARAGRAPH:
+                problem = f"a sentence is past the limit of {MAX_PARAGRAPH:,} characters"
+                remedy = "put a blank line after each"
+                raise DataError(f"{problem}; {remedy}", Place(name, max(number, 1)))
         else:
             number -= 1

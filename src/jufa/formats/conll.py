@@ -98,7 +98,7 @@ def split_row(line: str) -> list[str]:
 
 def _read(blocks: Iterable[str], name: str, format: str) -> Iterator[Sentence]:
     held = ""
-    for line, paragraph in paragraphs(blocks):
+    for line, paragraph in paragraphs(blocks, name):
         if held:
             paragraph, line, held = held + paragraph, line - held.count("\n"), ""
         comments, text = match.group(0, 1) if (match := _COMMENTS.match(paragraph)) else ("", "")

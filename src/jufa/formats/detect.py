@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from itertools import chain
 
 from jufa.errors import DataError, Place
+from jufa.formats import brackets, sinica
 from jufa.formats.columns import POSITION_LABELS
 from jufa.formats.conll import UPOS, WIDTH, split_row
 from jufa.formats.spaced import INNER_SPACE, split_words
@@ -20,6 +21,7 @@ _CONLLU_COMMENT = re.compile(r"#\s*(?:(?:sent_id|text|global\.columns)\s*=|newdo
 _KEYED_COMMENT = re.compile(r"#\s*[\w.]+\s*=")
 _ONLY_IN_CONLLU = re.compile(r"^#|^\d+[-.]\d+\s|Spaces?After=", re.MULTILINE)
 _JSON = re.compile(r'\s*(?:\[\s*)?\{\s*"[^"\n]*"\s*:')
+_JSON_SENTENCE = re.compile(r'[{,]\s*"(?:tokens|text)"\s*:')
 _TAGGED = re.compile(r".+/[A-Za-z_][\w$+\]-]*", re.ASCII)
 _ADDRESS = re.compile(r"\w+://[!-~]+")
 # A cell and a label, as in a table that is not character columns.
@@ -52,6 +54,18 @@ def starts_as_conll(blocks: Iterable[str]) -> tuple[bool, Iterator[str]]:
     return False, chain(taken, rest)
 
 
+def starts_annotated(blocks: Iterable[str]) -> tuple[bool, Iterator[str]]:
+    """As `starts_as_conll`, for CoNLL or JSON Lines."""
+    is_conll, rest = starts_as_conll(blocks)
+    taken = []
+    for block in rest:
+        taken.append(block)
+        if line := block.lstrip().partition("\n")[0]:
+            is_json = _JSON.match(line) and _JSON_SENTENCE.search(line)
+            return is_conll or bool(is_json), chain(taken, rest)
+    return False, iter(taken)
+
+
 def detect_format(sample: str, name: str) -> str:
     """The name of the format that these first lines of a file are in."""
     lines = [line for line in sample.split("\n") if line.strip()]
@@ -63,6 +77,10 @@ def detect_format(sample: str, name: str) -> str:
         full = [row for row in rows if len(row) >= WIDTH and row[WIDTH - 1]]
         universal = 2 * len(full) > len(rows) and are_universal(row[UPOS] for row in full)
         return "conllu" if universal or _ONLY_IN_CONLLU.search(sample) else "conllx"
+    if _most([bool(sinica.TREE_START.match(line)) for line in lines]):
+        return "sinica"
+    if _most([line.lstrip()[0] in "()<" for line in lines]) and brackets.TREE_START.search(sample):
+        return "brackets"
     if _most([_is_character_row(line) for line in lines]):
         return "chars"
     items = split_words(sample)

@@ -48,14 +48,17 @@ def json_line(record: dict[str, Any]) -> str:
 
 def read_jsonl(blocks: Iterable[str], name: str) -> Iterator[Sentence]:
     for number, line in lines(blocks):
-        place = Place(name, number)
-        try:
-            record = json.loads(line, parse_float=_number)
-        except (ValueError, RecursionError) as error:
-            problem = f"not JSON ({getattr(error, 'msg', error)}); {_SHAPE}"
-            raise DataError(problem, place) from None
-        if (sentence := _sentence(record, place)).words:
+        if (sentence := read_json_line(line, Place(name, number))).words:
             yield sentence
+
+
+def read_json_line(line: str, place: Place) -> Sentence:
+    try:
+        record = json.loads(line, parse_float=_number)
+    except (ValueError, RecursionError) as error:
+        problem = f"not JSON ({getattr(error, 'msg', error)}); {_SHAPE}"
+        raise DataError(problem, place) from None
+    return _sentence(record, place)
 
 
 def _number(literal: str) -> float:

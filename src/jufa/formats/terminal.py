@@ -1,7 +1,16 @@
 """A dependency tree drawn for the terminal."""
 
+import re
+
 from jufa.text import Sentence
 from jufa.text.tree import check_tree
+
+_CONTROL = re.compile(r"[\0-\x1f\x7f-\x9f]")
+
+
+def printable(text: str) -> str:
+    """Without control characters, which would break a row or command the terminal."""
+    return _CONTROL.sub(" ", text)
 
 
 def format_tree(sentence: Sentence) -> str:
@@ -18,8 +27,7 @@ def format_tree(sentence: Sentence) -> str:
     while waiting:
         word, branch, indent = waiting.pop()
         token = sentence[word - 1]
-        # Control characters in a word would break the row, or command the terminal.
-        text = "".join(" " if c < " " or "\x7f" <= c <= "\x9f" else c for c in token.text)
+        text = printable(token.text)
         rows.append([str(word), branch + text, token.deprel or "", token.upos or token.xpos or ""])
         for from_last, dependent in enumerate(reversed(dependents[word])):
             fork, below = ("├─ ", "│  ") if from_last else ("└─ ", "   ")
