@@ -8,11 +8,42 @@ from typing import Any
 
 from jufa.component import Progress
 from jufa.files import atomic_write
+from jufa.formats.terminal import printable
 
 
 def print_json(report: Any) -> None:
     with atomic_write(None) as out:
         out.write(json.dumps(report, ensure_ascii=False, indent=2) + "\n")
+
+
+class JsonList:
+    """A JSON report whose one long list is printed as it is found, so that it is never held."""
+
+    def __init__(self, name: str) -> None:
+        self._opening = f"{{{json.dumps(name)}: ["
+        self._started = False
+
+    def add(self, item: Any) -> None:
+        before = "," if self._started else self._opening
+        self._started = True
+        _print(f"{before}\n  {json.dumps(item, ensure_ascii=False)}")
+
+    def finish(self, fields: Mapping[str, Any]) -> None:
+        """Close the list, and add the report's other fields."""
+        rest = json.dumps(fields, ensure_ascii=False, indent=2).removeprefix("{")
+        _print(f"{'' if self._started else self._opening}],{rest}\n")
+
+
+def print_lines(lines: Iterable[str]) -> None:
+    """Lines that hold a file's own text."""
+    for line in lines:
+        _print(printable(line) + "\n")
+
+
+def _print(text: str) -> None:
+    sys.stdout.flush()
+    sys.stdout.buffer.write(text.encode("utf-8", "backslashreplace"))
+    sys.stdout.buffer.flush()
 
 
 def print_table(header: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:

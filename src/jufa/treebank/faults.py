@@ -8,6 +8,7 @@ from jufa.formats.conll import word_places
 from jufa.text import Sentence
 from jufa.treebank.schemes import Scheme
 
+SHAPE_FAULTS = frozenset({"missing-head", "unknown-head", "multiple-roots", "own-head", "cycle"})
 _Finding = tuple[int, str, str]
 """A word's 1-based number, the kind of fault, and what to say after naming the word."""
 

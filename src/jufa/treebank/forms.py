@@ -12,15 +12,20 @@ def fold(text: str) -> str:
     return text.translate(_script_and_width())
 
 
+def unspaced_text(sentence: Sentence) -> str:
+    """The same for every annotation of one sentence, however it is cut."""
+    return "".join(sentence.text.split())
+
+
 def folded_text(sentence: Sentence) -> str:
-    """The same for every annotation of one sentence, however it is cut, spaced or written."""
-    return fold("".join(sentence.text.split()))
+    return fold(unspaced_text(sentence))
 
 
 @cache
 def _script_and_width() -> dict[int, str]:
     pairs = ((chr(code), chr(folded)) for code, folded in Folding.standard().pairs.tolist())
-    return {
+    table = {
         ord(c): normalize("NFKC", c) if c.isdecimal() or c.lower() != c else folded
         for c, folded in pairs
     }
+    return table | dict.fromkeys(map(ord, "。｡"), ".")
