@@ -8,6 +8,7 @@ import typer
 
 import jufa
 from jufa.cli import (
+    advise,
     analyse,
     annotate,
     constraints,
@@ -17,6 +18,7 @@ from jufa.cli import (
     eval,
     explain,
     info,
+    select,
     study,
     train,
     treebank,
@@ -35,6 +37,8 @@ app.command(cls=distill.ManyFiles)(distill.distill)
 app.command()(annotate.annotate)
 app.command()(explain.explain)
 app.command()(discover.discover)
+app.command()(advise.advise)
+treebank.app.command()(select.select)
 app.command("eval")(eval.score)
 app.add_typer(constraints.app, name="constraints")
 app.add_typer(crf.app, name="crf")

@@ -35,6 +35,10 @@ InputFormat = Annotated[
         help="conllu, conllx, words, tagged, chars, jsonl, brackets or sinica; else detected.",
     ),
 ]
+TextOrCorpusFormat = Annotated[
+    str | None,
+    Option("--input-format", metavar="NAME", help="text, or a corpus format; detected by default."),
+]
 Workers = Annotated[int, Option("--workers", "-j", min=1, max=256, help="Threads to work on.")]
 Scheduler = Annotated[
     str | None, Option(metavar="ADDRESS", help="Work on this Dask cluster instead of here.")

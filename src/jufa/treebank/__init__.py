@@ -9,6 +9,7 @@ from jufa.treebank.forms import fold
 from jufa.treebank.learnt import Conversion, pair_sentences
 from jufa.treebank.schemes import Explanation, Scheme, load_scheme
 from jufa.treebank.search import Match, query
+from jufa.treebank.selection import Choice, select
 from jufa.treebank.sources import read_treebank
 from jufa.treebank.splits import Merged, merge, split
 from jufa.treebank.statistics import Stats, stats, vocabulary
@@ -17,6 +18,7 @@ from jufa.treebank.variation import Variation, variations
 
 __all__ = [
     "Agreement",
+    "Choice",
     "Conversion",
     "Disagreement",
     "Explanation",
@@ -36,6 +38,7 @@ __all__ = [
     "pair_sentences",
     "query",
     "read_treebank",
+    "select",
     "sentence_faults",
     "split",
     "stats",

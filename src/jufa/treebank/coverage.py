@@ -1,9 +1,9 @@
 """Order sentences so that each covers the most doubt that those before it leave.
 
-A word shows a few patterns: its form, and its arc in several degrees of detail. Annotating it is
-worth the model's doubt about it, less as its patterns are seen more often. That gain only ever
-falls, so thresholds that fall in small steps find nearly the greedy order without a heap
-(Badanidiyuru and Vondrák 2014).
+A word shows a few patterns: its form, the characters at its edges, its neighbours' tags and its
+arc. Annotating it is worth the model's doubt about it, times the value of those patterns. A pattern
+is worth more if it is common in the pool, and much less each time that it is annotated. As gains
+only fall, a threshold that falls in small steps gives nearly the greedy order, without a heap.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
@@ -21,6 +21,9 @@ OVERHEAD = 2
 """What opening a sentence costs an annotator, in words. It keeps fragments from coming first."""
 MIN_DOUBT = 0.03
 STEP = 0.98
+FAR = 4
+DISCOUNT = 0.6
+"""Off each pattern's count, since one that occurs once in the pool is rarer than that suggests."""
 
 
 def doubts(sentences: Sequence[Sentence]) -> NDArray[np.float64]:
@@ -50,7 +53,8 @@ def most_useful(
     cells = np.repeat(rows, own.shape[1]), own.ravel()
     table = csr_array((np.repeat(worth, own.shape[1]), cells), (len(pool), len(seen)))
 
-    values = _novelty(seen)
+    weights = np.sqrt(np.bincount(patterns.ravel()) - DISCOUNT)
+    values = weights / (1 + seen) ** 2
     left = np.ones(len(pool), bool)
     while left.any():
         gains = np.where(left, table @ values, 0)
@@ -62,35 +66,52 @@ def most_useful(
             if (gain := table.data[row] @ values[shown]) >= threshold:
                 left[index] = False
                 seen[shown] += 1
-                values[shown] = _novelty(seen[shown])
+                values[shown] = weights[shown] / (1 + seen[shown]) ** 2
                 yield index, float(gain)
-
-
-def _novelty(seen: Indices) -> NDArray[np.float64]:
-    return 1 / np.sqrt(1 + seen)
 
 
 def _patterns(corpus: Corpus, trees: bool) -> Indices:
     """[words, kinds]: a number for each pattern, which no two kinds share."""
-    spellings = _numbered(corpus.words)
-    word = _numbered(map(Folding.standard(), dict.fromkeys(corpus.words)))[spellings]
-    kinds: list[tuple[NDArray[Any], ...]] = [(word,)]
+    kinds = _word_patterns(corpus)
     if trees:
-        tag = _numbered(np.where(corpus.upos.astype(bool), corpus.upos, corpus.xpos))
-        head = np.where(corpus.heads < 0, np.arange(len(corpus)), corpus.heads)
-        side = np.sign(head - np.arange(len(corpus))) + 1
-        kinds += [
-            (word, tag[head], side),
-            (tag, word[head], side),
-            (np.roll(tag, 1), tag, np.roll(tag, -1), tag[head], side),
-        ]
-    columns, first = [], 0
+        kinds += _tree_patterns(corpus, *kinds[0])
+    columns, taken = [], 0
     for parts in kinds:
         keys = np.ravel_multi_index(parts, [part.max() + 1 for part in parts])
         distinct, numbers = np.unique(keys, return_inverse=True)
-        columns.append(first + numbers)
-        first += len(distinct)
+        columns.append(taken + numbers)
+        taken += len(distinct)
     return np.stack(columns, axis=1)
+
+
+def _word_patterns(corpus: Corpus) -> list[tuple[Indices, ...]]:
+    """The word, its first and last character, and the pair of characters that each is in."""
+    forms = list(map(Folding.standard(), dict.fromkeys(corpus.words)))
+    form = _numbered(corpus.words)
+    edges = (character for f in forms for character in (f[:1], f[1:2], f[-2:-1], f[-1:]))
+    first, second, before_last, last = _numbered(edges).reshape(-1, 4)[form].T
+    single = np.array([len(f) == 1 for f in forms])[form]
+    return [
+        (_numbered(forms)[form],),
+        (first,),
+        (last,),
+        (first, np.where(single, np.roll(first, -1), second)),
+        (np.where(single, np.roll(last, 1), before_last), last),
+    ]
+
+
+def _tree_patterns(corpus: Corpus, word: Indices) -> list[tuple[Indices, ...]]:
+    tag = _numbered(zip(corpus.upos, corpus.xpos, strict=True))
+    coarse = _numbered(corpus.upos) if corpus.has("upos") else tag
+    own = np.arange(len(corpus))
+    head = np.where(corpus.heads < 0, own, corpus.heads)
+    return [
+        (word, np.roll(coarse, 1)),
+        (word, np.roll(coarse, -1)),
+        (word, coarse[head], np.sign(head - own) + 1),
+        (tag, tag[head], np.clip(head - own, -FAR, FAR) + FAR),
+        (np.roll(tag, 1), tag, np.roll(tag, -1)),
+    ]
 
 
 def _numbered(values: Iterable[Any]) -> Indices:
