@@ -4,7 +4,6 @@ import os
 import zlib
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import jufa
 from jufa.annotate.analysis import Analysis
@@ -14,10 +13,8 @@ from jufa.component import Progress, no_progress
 from jufa.errors import DataError, JufaError, UsageError
 from jufa.files import FilePath
 from jufa.formats.records import BATCH_BYTES, find_files, read_batches
+from jufa.parallel import Remote
 from jufa.parallel.processes import process_map
-
-if TYPE_CHECKING:
-    from jufa.parallel.cluster import Cluster
 
 
 def annotate(
@@ -30,7 +27,7 @@ def annotate(
     encoding: str | None = None,
     gzip: bool = False,
     part_bytes: int = BATCH_BYTES,
-    workers: "int | Cluster" = 1,
+    workers: int | Remote = 1,
     progress: Progress = no_progress,
 ) -> Summary:
     """Write every record, with its analysis, to the folder `output`. Call again to resume."""

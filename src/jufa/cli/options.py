@@ -1,16 +1,14 @@
 """Arguments that several commands share."""
 
 from contextlib import AbstractContextManager, nullcontext
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from typer import Argument, Option
 
 import jufa
 from jufa.files import refuse_overwriting
 from jufa.formats.word_lists import read_word_list
-
-if TYPE_CHECKING:
-    from jufa.parallel.cluster import Cluster
+from jufa.parallel import Remote
 
 Inputs = Annotated[
     list[str] | None, Argument(metavar="[FILE...]", help="Input files; stdin by default.")
@@ -52,9 +50,7 @@ SkipBroken = Annotated[bool, Option("--skip-broken", help="Skip and count the br
 Json = Annotated[bool, Option("--json", help="Report in JSON.")]
 
 
-def workers_or_cluster(
-    workers: int, scheduler: str | None
-) -> AbstractContextManager["int | Cluster"]:
+def workers_or_cluster(workers: int, scheduler: str | None) -> AbstractContextManager[int | Remote]:
     if scheduler is None:
         return nullcontext(workers)
     import logging

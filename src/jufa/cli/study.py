@@ -10,7 +10,15 @@ from typing import TYPE_CHECKING, Annotated, NamedTuple
 from typer import Argument, Option, Typer
 
 from jufa.cli.display import note, print_json, print_table, progress_bars
-from jufa.cli.options import Encoding, InputFormat, Json, Seed, SkipBroken
+from jufa.cli.options import (
+    Encoding,
+    InputFormat,
+    Json,
+    Scheduler,
+    Seed,
+    SkipBroken,
+    workers_or_cluster,
+)
 from jufa.errors import UsageError
 from jufa.files import refuse_overwriting
 from jufa.text import Sentence
@@ -86,6 +94,7 @@ def templates(
         float | None, Option("--cost", "-c", help="Higher weakens the penalty; 1 for L-BFGS.")
     ] = None,
     workers: Workers = 1,
+    scheduler: Scheduler = None,
     seed: Seed = 0,
     input_format: InputFormat = None,
     encoding: Encoding = None,
@@ -98,7 +107,7 @@ def templates(
 
     changes = {} if cost is None else {"cost": cost}
     settings = (QUICK if quick else EXACT).updated(min_count=min_count, seed=seed, **changes)
-    with progress_bars() as progress:
+    with workers_or_cluster(workers, scheduler) as pool, progress_bars() as progress:
         report = study_templates(
             [sentence for path in files for sentence in read_corpus(path, input_format, encoding)],
             None if test is None else read_corpus(test, input_format, encoding),
@@ -106,7 +115,7 @@ def templates(
             sets=sets or list(NAMED_SETS),
             tags=tags,
             settings=settings,
-            workers=workers,
+            workers=pool,
             progress=progress,
         )
     publish(report, output, json)
@@ -127,6 +136,7 @@ def parsers(
     ] = None,
     skip_broken: SkipBroken = False,
     workers: Workers = 1,
+    scheduler: Scheduler = None,
     seed: Seed = 0,
     input_format: InputFormat = None,
     encoding: Encoding = None,
@@ -136,7 +146,7 @@ def parsers(
     from jufa.pipeline.job import read_corpus
     from jufa.study.parsers import study_parsers
 
-    with progress_bars() as progress:
+    with workers_or_cluster(workers, scheduler) as pool, progress_bars() as progress:
         report = study_parsers(
             [sentence for path in files for sentence in read_corpus(path, input_format, encoding)],
             None if test is None else read_corpus(test, input_format, encoding),
@@ -145,7 +155,7 @@ def parsers(
             size=size,
             skip_broken=skip_broken,
             seed=seed,
-            workers=workers,
+            workers=pool,
             progress=progress,
         )
     publish(report, output, json)
@@ -164,6 +174,7 @@ def scale(
     full: Full = False,
     seeds: Seeds = 3,
     workers: Workers = 1,
+    scheduler: Scheduler = None,
     input_format: InputFormat = None,
     encoding: Encoding = None,
     json: Json = False,
@@ -172,7 +183,7 @@ def scale(
     from jufa.study import study_scale
 
     read = _Reader(input_format, encoding, output)
-    with _bench(output, task, algorithm, full, seeds, workers) as bench:
+    with _bench(output, task, algorithm, full, seeds, workers, scheduler) as bench:
         report = study_scale(
             read(*files), bench, test=read(test) if test else None, sizes=_sizes(sizes)
         )
@@ -201,6 +212,7 @@ def quality(
     full: Full = False,
     seeds: Seeds = 3,
     workers: Workers = 1,
+    scheduler: Scheduler = None,
     input_format: InputFormat = None,
     encoding: Encoding = None,
     json: Json = False,
@@ -209,7 +221,7 @@ def quality(
     from jufa.study import study_quality
 
     read = _Reader(input_format, encoding, output)
-    with _bench(output, task, algorithm, full, seeds, workers) as bench:
+    with _bench(output, task, algorithm, full, seeds, workers, scheduler) as bench:
         report = study_quality(
             read(first),
             read(second) if second else None,
@@ -239,6 +251,7 @@ def domains(
     full: Full = False,
     seeds: Seeds = 3,
     workers: Workers = 1,
+    scheduler: Scheduler = None,
     input_format: InputFormat = None,
     encoding: Encoding = None,
     json: Json = False,
@@ -247,7 +260,7 @@ def domains(
     from jufa.study import study_domains
 
     read = _Reader(input_format, encoding, output)
-    with _bench(output, task, algorithm, full, seeds, workers) as bench:
+    with _bench(output, task, algorithm, full, seeds, workers, scheduler) as bench:
         report = study_domains(
             read(general),
             {path: read(path) for path in domain},
@@ -261,18 +274,24 @@ def domains(
 
 @contextmanager
 def _bench(
-    folder: str, task: Task | None, algorithm: str | None, full: bool, seeds: int, workers: int
+    folder: str,
+    task: Task | None,
+    algorithm: str | None,
+    full: bool,
+    seeds: int,
+    workers: int,
+    scheduler: str | None,
 ) -> Iterator["Bench"]:
     from jufa.study import Bench
 
-    with progress_bars() as progress:
+    with workers_or_cluster(workers, scheduler) as pool, progress_bars() as progress:
         yield Bench(
             folder,
             task=task and task.value,
             algorithm=algorithm,
             full=full,
             seeds=seeds,
-            workers=workers,
+            workers=pool,
             progress=progress,
         )
 

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from jufa.component import Progress, no_progress
 from jufa.errors import UsageError
 from jufa.files import FilePath
+from jufa.parallel import Remote
 from jufa.study.learner import Learner, has_trees
 from jufa.study.runner import Study, fingerprint
 from jufa.study.table import INTERVAL, Row, summarise
@@ -78,7 +79,7 @@ class Bench:
     algorithm: str | None = None
     full: bool = False
     seeds: int = 3
-    workers: int = 1
+    workers: int | Remote = 1
     progress: Progress = no_progress
 
     def __post_init__(self) -> None:

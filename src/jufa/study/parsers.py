@@ -10,6 +10,7 @@ from jufa.errors import DataError, UsageError
 from jufa.evaluate import evaluate
 from jufa.files import FilePath
 from jufa.models import Model, find_algorithm
+from jufa.parallel import Remote
 from jufa.parsers.trees import usable
 from jufa.study.plots import Plot
 from jufa.study.report import Report
@@ -48,7 +49,7 @@ def study_parsers(
     size: int | None = None,
     skip_broken: bool = False,
     seed: int = 0,
-    workers: int = 1,
+    workers: int | Remote = 1,
     progress: Progress = no_progress,
 ) -> Report:
     """Train each of `parsers`, or all, on the first `size` trees. Runs are kept in `folder`."""

@@ -11,7 +11,7 @@ from threading import Event
 import jufa
 from jufa.component import Progress, no_progress
 from jufa.files import FilePath, atomic_write, make_folder
-from jufa.parallel import ordered_map
+from jufa.parallel import Remote, ordered_map
 from jufa.study.table import Row
 from jufa.text import Sentence
 
@@ -30,10 +30,12 @@ class Study:
     """All else that the figures depend on: shared settings, and each corpus's `fingerprint`."""
 
     def run(
-        self, folder: FilePath, workers: int = 1, progress: Progress = no_progress
+        self, folder: FilePath, workers: int | Remote = 1, progress: Progress = no_progress
     ) -> list[Row]:
         """Each run's settings and figures. Runs already saved in `folder` are not repeated."""
         saved = make_folder(Path(folder, "runs"))
+        if not isinstance(workers, int):
+            return self._run_remotely(saved, workers, progress)
         interrupted = Event()
 
         def carry_on(stage: str, done: int, total: int) -> None:
@@ -41,13 +43,8 @@ class Study:
                 raise CancelledError
 
         def result(settings: Row) -> Row:
-            path = saved / f"{self._key(settings)}.json"
-            if (row := _load(path)) is None:
-                text = json.dumps(settings | self.measure(settings, carry_on))
-                with atomic_write(path) as file:
-                    file.write(text)
-                row = json.loads(text)
-            return row
+            path = saved / self._file(settings)
+            return _load(path) or _save(path, settings | self.measure(settings, carry_on))
 
         rows = []
         progress(self.name, 0, len(self.runs))
@@ -60,9 +57,21 @@ class Study:
                 interrupted.set()
         return rows
 
-    def _key(self, settings: Row) -> str:
+    def _run_remotely(self, saved: Path, workers: Remote, progress: Progress) -> list[Row]:
+        """The corpora travel inside `measure`, and results are saved here: no disk is shared."""
+        paths = [saved / self._file(settings) for settings in self.runs]
+        missing = {p: run for p, run in zip(paths, self.runs, strict=True) if _load(p) is None}
+        measure, done = self.measure, len(paths) - len(missing)
+        progress(self.name, done, len(paths))
+        results = workers.map(lambda run: run | measure(run, no_progress), missing.values())
+        for row, path in zip(results, missing, strict=True):
+            _save(path, row)
+            progress(self.name, done := done + 1, len(paths))
+        return [json.loads(path.read_bytes()) for path in paths]
+
+    def _file(self, settings: Row) -> str:
         identity = json.dumps([jufa.__version__, self.name, self.context, settings], sort_keys=True)
-        return hashlib.sha256(identity.encode()).hexdigest()[:24]
+        return hashlib.sha256(identity.encode()).hexdigest()[:24] + ".json"
 
 
 def fingerprint(sentences: Iterable[Sentence]) -> str:
@@ -71,6 +80,13 @@ def fingerprint(sentences: Iterable[Sentence]) -> str:
     for s in sentences:
         digest.update(repr((s.words, s.upos, s.xpos, s.heads, s.deprels)).encode())
     return digest.hexdigest()
+
+
+def _save(path: Path, row: Row) -> Row:
+    """The row as it will be read back."""
+    with atomic_write(path) as file:
+        file.write(text := json.dumps(row))
+    return json.loads(text)
 
 
 def _load(path: Path) -> Row | None:

@@ -17,6 +17,7 @@ from jufa.learn.crf import CRF
 from jufa.learn.problem import Examples
 from jufa.learn.settings import Settings
 from jufa.learn.trainer import train_crf
+from jufa.parallel import Remote
 from jufa.segmenters.tagsets import TagSet
 from jufa.segmenters.template_sets import NAMED_SETS, named_templates, set_name
 from jufa.study.plots import Plot
@@ -46,7 +47,7 @@ def study_templates(
     sets: Sequence[str] = tuple(NAMED_SETS),
     tags: int = 4,
     settings: Settings = EXACT,
-    workers: int = 1,
+    workers: int | Remote = 1,
     progress: Progress = no_progress,
 ) -> Report:
     """Train each named set without and with `B`. Finished runs are kept in `folder`."""
