@@ -1,8 +1,12 @@
 import io
 import subprocess
 import sys
+from itertools import repeat
+from unittest.mock import patch
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from jufa.errors import DataError
 from jufa.formats import format_sentence, read_sentences, sentences_from_blocks, write_sentences
@@ -201,3 +205,27 @@ def test_conllx_treebanks(corpora):
     assert write(read_sentences(weibo), "conllx").encode() == weibo.read_bytes()
     faults = [tree_fault(s) for s in read_sentences(corpora / "treebanks/thu/dev.conll")]
     assert (len(faults), faults.count(None)) == (2001, 1992)
+
+
+@given(st.integers(0, 19), st.text("01_ 书\t\n-", max_size=3))
+def test_the_quick_reading_of_plain_rows_equals_the_careful_one(index, cell):
+    cells = ["1", "看", "_", "VERB", "_", "_", "0", "root", "_", "_"]
+    cells += ["2", "书", "_", "_", "NN", "_", "1", "obj", "_", "_"]
+    cells[index] = cell
+    text = "\t".join(cells[:10]) + "\n" + "\t".join(cells[10:]) + "\n"
+
+    def outcome():
+        try:
+            return list(sentences_from_blocks([text], "a", "conllu"))
+        except DataError as error:
+            return str(error)
+
+    quick = outcome()
+    with patch("jufa.formats.conll.plain_columns", return_value=None):
+        assert outcome() == quick
+
+
+def test_a_file_without_blank_lines_is_refused_before_it_fills_memory():
+    endless = repeat("1\t书\t_\t_\t_\t_\t0\troot\t_\t_\n" * 10_000)
+    with pytest.raises(DataError, match=r"a:1: .*limit of 10,000,000 characters"):
+        next(sentences_from_blocks(endless, "a"))

@@ -6,11 +6,13 @@ that jufa does not hold, and its multiword tokens in `extras["multiword"]`.
 
 import re
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from itertools import accumulate
 from typing import NamedTuple, NoReturn
 
 from jufa.errors import DataError, Place
 from jufa.formats.blocks import paragraphs, peek
+from jufa.formats.kernels.columns import plain_columns
 from jufa.formats.offsets import locate
 from jufa.formats.tags import are_universal
 from jufa.text import Sentence
@@ -24,6 +26,7 @@ _HEADS = {"_": None, "0": 0, **{number: int(number) for number in _IDS}}
 _COMMENTS = re.compile(r"(?:# ?text ?=(.*)\n|#.*\n)*")
 _RANGE = re.compile(r"([0-9]{1,9})-([0-9]{1,9})")
 _EMPTY_NODE = re.compile(r"[0-9]+\.[0-9]+")
+_WORD_MISC = re.compile(r"^[0-9]+\t.*\t(.*)", re.MULTILINE)
 _NUMBER = re.compile(r"-?[0-9]{1,9}")
 _SPACES_AFTER = re.compile(r"(?:^|\|)SpacesAfter=([^|]*)")
 _ESCAPE = re.compile(r"\\u[0-9A-Fa-f]{4}|\\[strnp\\]")
@@ -106,28 +109,23 @@ def _read(blocks: Iterable[str], name: str, format: str) -> Iterator[Sentence]:
         if rows.startswith("#"):
             held = paragraph + "\n"  # comments set off by a blank line belong to what follows
             continue
-        first_row = line + comments.count("\n")
-        table = _table(rows, format, name, first_row)
-        cells = table.cells
-        words = cells[FORM::WIDTH]
-        text, starts, ends = _place_words(words, table, text.strip() if text else "")
-        extras: dict[str, object] = {"conll": ConllLines(format, comments, table.rows)}
-        if table.multiwords:
-            extras["multiword"] = tuple(table.multiwords)
-        try:
-            heads = list(map(_HEADS.__getitem__, cells[HEAD::WIDTH]))
-        except KeyError:
-            heads = _unusual_heads(table.rows, name, first_row)
-        upos, xpos = _known(cells[UPOS::WIDTH]), _known(cells[XPOS::WIDTH])
-        columns = upos, xpos, heads, _known(cells[DEPREL::WIDTH])
-        yield Sentence(text, words, starts, ends, *columns, extras=extras, place=Place(name, line))
+        multiwords: dict[Multiword, str] = {}
+        if not (columns := plain_columns(rows)):
+            first_row = line + comments.count("\n")
+            rows, cells, multiwords = _table(rows, format, name, first_row)
+            upos, xpos, deprels = (_known(cells[i::WIDTH]) for i in (UPOS, XPOS, DEPREL))
+            columns = cells[FORM::WIDTH], upos, xpos, _heads(cells, rows, name, first_row), deprels
+        words, upos, xpos, heads, deprels = columns
+        text, starts, ends = _place_words(words, rows, multiwords, text.strip() if text else "")
+        extras: dict[str, object] = {"conll": ConllLines(format, comments, rows)}
+        if multiwords:
+            extras["multiword"] = tuple(multiwords)
+        annotations = upos, xpos, heads, deprels
+        place = Place(name, line)
+        yield Sentence(text, words, starts, ends, *annotations, extras=extras, place=place)
 
 
 def _known(cells: list[str]) -> list[str | None]:
-    if not (unknown := cells.count("_")):
-        return cells  # type: ignore[return-value]
-    if unknown == len(cells):
-        return [None] * unknown
     return [None if cell == "_" else cell for cell in cells]
 
 
@@ -188,7 +186,9 @@ def _table(rows: str, format: str, name: str, first_line: int) -> _Table:
     return _Table(rows, cells, multiwords)
 
 
-def _unusual_heads(rows: str, name: str, first_line: int) -> list[int | None]:
+def _heads(cells: list[str], rows: str, name: str, first_line: int) -> list[int | None]:
+    with suppress(KeyError):
+        return list(map(_HEADS.__getitem__, cells[HEAD::WIDTH]))
     heads = []
     for number, line in enumerate(rows.split("\n"), first_line):
         row = line.split("\t")
@@ -212,15 +212,17 @@ def _shape_fault(row: list[str], format: str) -> str | None:
     return None
 
 
-def _place_words(words: list[str], table: _Table, text: str) -> tuple[str, list[int], list[int]]:
+def _place_words(
+    words: list[str], rows: str, multiwords: dict[Multiword, str], text: str
+) -> tuple[str, list[int], list[int]]:
     """The raw text, which is `text` if the words spell it, and their offsets in it."""
-    tokens = list(words) if table.multiwords else words
-    for first, stop, form in reversed(table.multiwords):
+    tokens = list(words) if multiwords else words
+    for first, stop, form in reversed(multiwords):
         tokens[first:stop] = [form]
 
     if not (offsets := locate(tokens, text)):
-        miscs = table.cells[MISC::WIDTH]
-        for (first, stop, _), misc in reversed(table.multiwords.items()):
+        miscs = _WORD_MISC.findall(rows)
+        for (first, stop, _), misc in reversed(multiwords.items()):
             miscs[first:stop] = [misc]
         # Where nothing records spacing, a space after each word would give the words away.
         spaced = any("SpaceAfter=" in misc or "SpacesAfter=" in misc for misc in miscs)
@@ -230,7 +232,7 @@ def _place_words(words: list[str], table: _Table, text: str) -> tuple[str, list[
         offsets = starts, [start + len(token) for start, token in zip(starts, tokens, strict=True)]
 
     starts, ends = offsets
-    for first, stop, form in table.multiwords:
+    for first, stop, form in multiwords:
         size, start = stop - first, starts[first]
         inner = locate(words[first:stop], form) or ([0] * size, [len(form)] * size)
         starts[first : first + 1], ends[first : first + 1] = ([start + i for i in e] for e in inner)

@@ -3,6 +3,7 @@
 import re
 from array import array
 from collections.abc import Iterator
+from functools import lru_cache
 
 from jufa.errors import Place
 from jufa.formats.conll import DEPREL, DEPS, FORM, HEAD, ID, UPOS, WIDTH, XPOS, split_row
@@ -16,6 +17,7 @@ _WORD = re.compile(_NUMBER)
 _RANGE = re.compile(f"({_NUMBER})-({_NUMBER})")
 _EMPTY_NODE = re.compile(rf"(?:0|{_NUMBER})\.{_NUMBER}")
 _HEAD = re.compile(f"0|{_NUMBER}")
+_IDS = list(map(str, range(1, 1000)))
 _SPACE = re.compile(r"[^\S\t]")
 _COLUMNS = ("ID", "FORM", "LEMMA", "UPOS", "XPOS", "FEATS", "HEAD", "DEPREL", "DEPS", "MISC")
 _MAY_HOLD_SPACES = ("FORM", "LEMMA", "MISC")
@@ -48,10 +50,10 @@ class Paragraph:
         self.faults.append(Fault(kind, message, Place(self.place.file, line)))
 
     def _rows(self, text: str) -> Iterator[Row]:
-        for index, line in enumerate(text.split("\n")):
-            number = (self.place.line or 1) + index
+        first = self.place.line or 1
+        for number, line in enumerate(text.split("\n"), first):
             if line.startswith("#"):
-                if index == len(self.comments):
+                if number == first + len(self.comments):
                     self.comments.append((number, line))
                 else:
                     message = "a comment inside a sentence; put a blank line before it"
@@ -82,12 +84,14 @@ class Paragraph:
 
     def _words(self, rows: list[Row]) -> list[Row]:
         """The rows of words, once the IDs of all rows are checked."""
+        if [row[ID] for _, row in rows] == _IDS[: len(rows)]:
+            return rows
         words: list[Row] = []
         last = empty_nodes = 0
         ranges: list[tuple[int, int, int]] = []
         for line, row in rows:
             row_id = row[ID]
-            if row_id == str(last + 1) or _WORD.fullmatch(row_id):
+            if _WORD.fullmatch(row_id):
                 words.append((line, row))
                 if int(row_id) not in (last + 1, len(words)):
                     remedy = "number the words from 1, with a blank line between sentences"
@@ -125,7 +129,7 @@ class Paragraph:
 
     def _check_tree(self, words: list[Row], scheme: Scheme | None) -> None:
         columns = list(zip(*(row for _, row in words), strict=True))
-        heads = [int(cell) if _HEAD.fullmatch(cell) else None for cell in columns[HEAD]]
+        heads = list(map(_head, columns[HEAD]))
         upos, xpos, deprels = (
             [None if cell == "_" else cell for cell in columns[index]]
             for index in (UPOS, XPOS, DEPREL)
@@ -164,6 +168,11 @@ class Paragraph:
                 message = f"no path in DEPS leads from the root to {row[ID]}; attach it"
                 self._report(line, "enhanced-graph", message)
                 break
+
+
+@lru_cache(1 << 10)
+def _head(cell: str) -> int | None:
+    return int(cell) if _HEAD.fullmatch(cell) else None
 
 
 def _has_stray_space(name: str, cell: str) -> bool:

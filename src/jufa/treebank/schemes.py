@@ -79,7 +79,8 @@ def _read(path: FilePath, encoding: str | None) -> Scheme:
     labels = {key: _labels(fields.get(key, []), key, place) for key in ("tags", "relations")}
     if not any(labels.values()):
         raise DataError(f"lists neither tags nor relations; {_EXAMPLE}", place)
-    scheme = Scheme(**{"name": Path(path).stem, **fields, **labels})
+    fields.update(labels, name=fields.get("name") or Path(path).stem)
+    scheme = Scheme(**fields)
     if scheme.root and scheme.relations and scheme.root not in scheme.relations:
         raise DataError(f"the root {scheme.root!r} is not among the relations; add it", place)
     return scheme
