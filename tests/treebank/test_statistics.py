@@ -44,7 +44,7 @@ def test_crossings_and_extents_match_enumeration():
                 below[word - 1].append(5 * number + start)
                 word = s.heads[word - 1]
         extents += [(min(words), max(words)) for words in below]
-    forest = Forest(trees)
+    forest = Forest([s.heads for s in trees])
     assert forest.crossing().tolist() == crossing
     assert list(zip(*forest.extents(), strict=True)) == extents
     assert stats(trees).crossing_arcs == sum(crossing)

@@ -2,7 +2,7 @@ import random
 from collections import Counter, defaultdict
 
 from jufa.text import Sentence
-from jufa.treebank import statistics, variations
+from jufa.treebank import forest, variations
 
 
 def test_the_shortest_phrase_that_differs_is_given_once(tree):
@@ -30,7 +30,7 @@ def test_a_phrases_role_and_a_lone_words_tag_may_vary(tree):
 
 
 def test_counts_across_batches_match_plain_counting(monkeypatch):
-    monkeypatch.setattr(statistics, "BATCH_WORDS", 50)
+    monkeypatch.setattr(forest, "BATCH_WORDS", 50)
     choose = random.Random(0)
     expected, sentences = defaultdict(Counter), []
     for _ in range(600):

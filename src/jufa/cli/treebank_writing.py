@@ -1,5 +1,6 @@
 """`jufa treebank split`, `merge` and `convert`"""
 
+import os
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack
@@ -89,7 +90,13 @@ def split(
     shares = _shares(ratio)
     sentences, format = _read_all(files, input_format, encoding, to)
     parts = treebank.split(sentences, shares, seed=seed, in_order=in_order)
-    paths = {name: Path(output, f"{name}.{SUFFIXES.get(format, 'txt')}") for name in parts}
+    suffix = SUFFIXES.get(format, "txt")
+    paths = {name: Path(output, f"{name}.{suffix}") for name in parts}
+    for name in PART_NAMES[3]:
+        if name not in parts and os.access(old := Path(output, f"{name}.{suffix}"), os.F_OK):
+            raise UsageError(
+                f"{old} would overlap the new parts; remove it, or name another folder"
+            )
     for path in paths.values():
         refuse_overwriting(files or (), path)
     make_folder(output)

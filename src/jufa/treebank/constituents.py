@@ -88,7 +88,7 @@ def _check(sentence: Sentence) -> None:
     for fault in sentence_faults(sentence, Scheme("PMT", relations=load_scheme("pmt").relations)):
         if sentence.heads[(fault.word or 1) - 1]:
             raise DataError(fault.message, fault.place)
-    if (crossing := Forest([sentence]).crossing()).any():
+    if (crossing := Forest([sentence.heads]).crossing()).any():
         problem = f"the arc of word {crossing.argmax() + 1} crosses another, which phrases cannot"
         raise DataError(f"{problem}; attach it elsewhere", sentence.place)
 

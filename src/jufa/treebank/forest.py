@@ -1,26 +1,39 @@
 """Many trees as one set of arrays, for measures that would be slow word by word."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence, Sized
 from itertools import chain
+from typing import TypeVar
 
 import numpy as np
 
 from jufa.evaluate.corpus import Indices, Mask
-from jufa.text import Sentence
 
 BATCH_WORDS = 50_000
+Tree = TypeVar("Tree", bound=Sized)
+
+
+def batches(trees: Iterable[Tree]) -> Iterator[list[Tree]]:
+    batch, words = [], 0
+    for tree in trees:
+        batch.append(tree)
+        if (words := words + len(tree)) >= BATCH_WORDS:
+            yield batch
+            batch, words = [], 0
+    if batch:
+        yield batch
 
 
 class Forest:
     """Sound trees end to end. Every array is of shape (words,), and holds indices into them."""
 
-    def __init__(self, trees: Sequence[Sentence]) -> None:
+    def __init__(self, trees: Sequence[Sequence[int | None]]) -> None:
+        """Takes each sentence's column of heads."""
         sizes = np.fromiter(map(len, trees), np.intp, len(trees))
         self.sentence_of = np.repeat(np.arange(len(trees)), sizes)
         self.first = (sizes.cumsum() - sizes)[self.sentence_of]
         """The first word of each word's sentence."""
         self.words = np.arange(len(self.first))
-        given = np.fromiter(chain.from_iterable(t.heads for t in trees), np.intp, len(self.first))
+        given = np.fromiter(chain.from_iterable(trees), np.intp, len(self.first))
         self.is_root: Mask = given == 0
         self.heads: Indices = np.where(self.is_root, self.words, self.first + given - 1)
         """A root is its own head."""

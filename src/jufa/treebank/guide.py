@@ -44,7 +44,7 @@ class Guide:
         self.heads = heads = np.array([0, *source.heads])
         words = np.arange(size)
         labels = ["<root>", *(deprel or "" for deprel in source.deprels)]
-        first, last = Forest([source]).extents()
+        first, last = Forest([source.heads]).extents()
         self._first, self._last = np.r_[0, first + 1], np.r_[size - 1, last + 1]
         self._rel = _numbered(labels)
 

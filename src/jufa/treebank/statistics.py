@@ -9,7 +9,7 @@ from typing import Any
 from jufa.evaluate.comparison import percent
 from jufa.text import Sentence
 from jufa.text.tree import tree_fault
-from jufa.treebank.forest import BATCH_WORDS, Forest
+from jufa.treebank.forest import Forest, batches
 from jufa.treebank.forms import fold
 
 _FOLDED_WORDS = 1 << 16
@@ -90,14 +90,14 @@ def stats(
     found = Stats(unseen_words=dict.fromkeys(known, 0))
     folded = lru_cache(_FOLDED_WORDS)(fold)
 
-    def sound_trees() -> Iterator[Sentence]:
+    def sound_trees() -> Iterator[list[int | None]]:
         for sentence in filter(None, sentences):
             _count_words(found, sentence)
             for name, words in known.items():
                 seen = sum(map(words.__contains__, map(folded, sentence.words)))
                 found.unseen_words[name] += len(sentence) - seen
             if not tree_fault(sentence):
-                yield sentence
+                yield sentence.heads
             elif sentence.has("heads"):
                 found.broken_trees += 1
                 if on_broken:
@@ -110,17 +110,6 @@ def stats(
     return found
 
 
-def batches(sentences: Iterable[Sentence]) -> Iterator[list[Sentence]]:
-    batch, words = [], 0
-    for sentence in sentences:
-        batch.append(sentence)
-        if (words := words + len(sentence)) >= BATCH_WORDS:
-            yield batch
-            batch, words = [], 0
-    if batch:
-        yield batch
-
-
 def _count_words(found: Stats, sentence: Sentence) -> None:
     found.sentences += 1
     found.words += len(sentence)
@@ -131,7 +120,7 @@ def _count_words(found: Stats, sentence: Sentence) -> None:
     found.relations.update(sentence.column("deprels"))
 
 
-def _count_arcs(found: Stats, trees: list[Sentence]) -> None:
+def _count_arcs(found: Stats, trees: list[list[int | None]]) -> None:
     forest = Forest(trees)
     crossing = forest.crossing()
     found.trees += len(trees)

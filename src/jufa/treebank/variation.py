@@ -21,9 +21,8 @@ from jufa.formats.conll import word_places
 from jufa.text import Sentence
 from jufa.text.tree import tree_fault
 from jufa.treebank.faults import place_fields
-from jufa.treebank.forest import Forest
+from jufa.treebank.forest import Forest, batches
 from jufa.treebank.spill import Records, Spill
-from jufa.treebank.statistics import batches
 
 MAX_ANALYSES = 5
 CANDIDATES_PER_PHRASE = 20
@@ -109,7 +108,7 @@ def _store(tree: Sentence, file: IO[bytes]) -> int:
 
 
 def _occurrences(trees: list[Sentence], offsets: Indices) -> Records:
-    forest = Forest(trees)
+    forest = Forest([tree.heads for tree in trees])
     first, last, main = _phrases(forest)
     words, upos, xpos, deprels = (
         list(chain.from_iterable(getattr(tree, name) for tree in trees))
