@@ -12,6 +12,8 @@ from typing import Any
 
 from jufa.errors import UsageError
 from jufa.files import atomic_write, make_folder
+from jufa.formats.jsonl import json_line
+from jufa.formats.records import describe_reject
 
 # Parquet readers skip names that start with "_", and `*.jsonl` matches none of these.
 JOB, RECEIPTS, REJECTS, SUMMARY = "_job.json", "_receipts", "_rejects.ndjson", "_summary.json"
@@ -91,9 +93,8 @@ class Folder:
                 summary.rejected += len(receipt.rejects)
                 parts.add(receipt.part)
                 for reject in receipt.rejects:
-                    file.write(json.dumps(reject, ensure_ascii=False) + "\n")
-                    if summary.first_reject is None:
-                        summary.first_reject = "{file}:{line}: {reason}".format_map(reject)
+                    file.write(json_line(reject))
+                    summary.first_reject = summary.first_reject or describe_reject(reject)
         summary.parts = len(parts - {None})
         _remove(path for path in self.path.glob("part-?????-??????.*") if path.name not in parts)
         _remove(self.path.rglob(".jufa-*.tmp"))
@@ -103,7 +104,7 @@ class Folder:
 
     def _save(self, path: Path, content: dict[str, Any]) -> None:
         with atomic_write(path) as file:
-            file.write(json.dumps(content, ensure_ascii=False) + "\n")
+            file.write(json_line(content))
 
 
 def _load(path: Path) -> Any:

@@ -12,9 +12,12 @@ from jufa.annotate.parts import PartWriter, Task
 from jufa.component import Progress, no_progress
 from jufa.errors import DataError, JufaError, UsageError
 from jufa.files import FilePath
-from jufa.formats.records import BATCH_BYTES, find_files, read_batches
+from jufa.formats.records import find_files, read_batches
 from jufa.parallel import Remote
 from jufa.parallel.processes import process_map
+
+PART_BYTES = {"words": 4_000_000, "tags": 4_000_000, "trees": 500_000}
+"""The input that keeps a worker busy for a few seconds at most."""
 
 
 def annotate(
@@ -26,7 +29,7 @@ def annotate(
     format: str | None = None,
     encoding: str | None = None,
     gzip: bool = False,
-    part_bytes: int = BATCH_BYTES,
+    part_bytes: int | None = None,
     workers: int | Remote = 1,
     progress: Progress = no_progress,
 ) -> Summary:
@@ -38,6 +41,7 @@ def annotate(
         if folder.path.is_relative_to(real) or real.is_relative_to(folder.path):
             raise UsageError(f"the input {path} and the output overlap; write to another folder")
     files = find_files(inputs)
+    part_bytes = part_bytes or PART_BYTES[analysis.level]
     reading = {"inputs": files, "field": field, "format": format, "encoding": encoding}
     writing = {"gzip": gzip, "part size": part_bytes, "version": jufa.__version__}
     folder.begin(reading | analysis.settings() | writing)

@@ -51,8 +51,7 @@ class PartWriter:
                 clash = min(added & record.fields.keys())
                 problem = f"has a field {clash!r} already; rename the new ones with --prefix"
             if problem:
-                place = {"file": batch.file, "line": record.line}
-                receipt.rejects.append(place | {"reason": problem, "record": record.raw or None})
+                receipt.rejects.append(record.rejected(batch.file, problem))
             else:
                 values = self.analysis(record.text)
                 receipt.records += 1

@@ -18,6 +18,7 @@ from jufa.cli import (
     eval,
     explain,
     info,
+    search,
     select,
     study,
     train,
@@ -42,6 +43,7 @@ treebank.app.command()(select.select)
 app.command("eval")(eval.score)
 app.add_typer(constraints.app, name="constraints")
 app.add_typer(crf.app, name="crf")
+app.add_typer(search.app, name="search")
 app.add_typer(study.app, name="study")
 app.add_typer(treebank.app, name="treebank")
 

@@ -44,8 +44,9 @@ def annotate(
     prefix: Annotated[str, Option(help="Put this before the name of each new field.")] = "",
     gzip: Annotated[bool, Option("--gzip", help="Compress the JSON Lines written.")] = False,
     part_size: Annotated[
-        float, Option(metavar="MB", min=0.001, max=1000, help="The input in each part.")
-    ] = 4,
+        float | None,
+        Option(metavar="MB", min=0.001, max=1000, help="The input in a part: 4, or 0.5 for trees."),
+    ] = None,
     workers: Annotated[
         int | None,
         Option("--workers", "-j", min=1, max=256, help="Processes; one a core by default."),
@@ -72,7 +73,7 @@ def annotate(
             format=input_format,
             encoding=encoding,
             gzip=gzip,
-            part_bytes=round(part_size * 1e6),
+            part_bytes=round(part_size * 1e6) if part_size else None,
             workers=pool,
             progress=progress,
         )

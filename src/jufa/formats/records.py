@@ -31,6 +31,14 @@ class Record(NamedTuple):
     """The line as it was, if the file has lines."""
     problem: str | None = None
 
+    def rejected(self, file: str, reason: str) -> dict[str, Any]:
+        """The entry for a rejects file."""
+        return {"file": file, "line": self.line, "reason": reason, "record": self.raw or None}
+
+
+def describe_reject(reject: dict[str, Any]) -> str:
+    return "{file}:{line}: {reason}".format_map(reject)
+
 
 @dataclass(frozen=True)
 class Batch:

@@ -1,0 +1,98 @@
+"""Does analysis help retrieval? Find each CMRC 2018 question's passage, with each kind of term.
+
+    python benchmarks/search.py CORPORA
+
+Rankings are cut at 100. Every row uses the same indexer.
+Indexing is timed in CPU seconds with models loaded, best of three.
+"""
+
+import json
+import logging
+import time
+from pathlib import Path
+
+import jieba
+import numpy as np
+import typer
+from scipy.stats import ttest_rel
+
+import jufa
+from jufa.cli.display import print_table
+from jufa.search import Index, Terms
+from jufa.search.measures import measures
+from jufa.search.terms import Found
+
+CONTENT = {"NOUN", "PROPN", "VERB", "ADJ", "NUM", "X"}
+
+
+def spans_of(tokens):
+    return [(token.text, token.start, token.end) for token in tokens]
+
+
+class OtherWords(Terms):
+    def __init__(self, spans):
+        super().__init__("words")
+        self.spans = spans
+
+
+class WordsAndArcs(Terms):
+    """A term more for each pair of content words that are head and dependent."""
+
+    def find(self, text):
+        arcs = [
+            (hash((token.text, head.text)) % 2**64, token.start, token.end)
+            for token in jufa.parse(self.folding(text))
+            if token.head and {token.upos, (head := token.sentence[token.head - 1]).upos} <= CONTENT
+        ]
+        found = super().find(text)
+        added = (np.array([arc[i] for arc in arcs], own.dtype) for i, own in enumerate(found))
+        return Found(*map(np.concatenate, zip(found, added, strict=True)))
+
+
+class Unweighted(Terms):
+    def weigh(self, query):
+        query = super().weigh(query)
+        return query._replace(weights=np.ones(len(query.keys)))
+
+
+def main(corpora: Path):
+    jieba.setLogLevel(logging.ERROR)
+    passages = json.loads((corpora / "retrieval/cmrc2018_dev.json").read_bytes())
+    texts = {p["context_id"]: p["context_text"] for p in passages}
+    questions = [(q["query_text"], {p["context_id"]: 1}) for p in passages for q in p["qas"]]
+    nlp = jufa.load()
+    kinds = {
+        "bigrams": Terms("bigrams"),
+        "words": Terms("words"),
+        "both": Terms("both"),
+        "words, question words in full": Unweighted("words"),
+        "both, question words in full": Unweighted("both"),
+        "fine words only": OtherWords(lambda text: spans_of(nlp.analyse(text, ()))),
+        "fine content words, by tag": OtherWords(
+            lambda text: spans_of(t for t in nlp.analyse(text, ["upos"]) if t.upos in CONTENT)
+        ),
+        "words and dependency pairs": WordsAndArcs("words"),
+        "jieba": OtherWords(lambda text: list(jieba.tokenize(text))),
+        "jieba, search mode": OtherWords(lambda text: list(jieba.tokenize(text, "search"))),
+    }
+    rows, baseline = [], None
+    for name, terms in kinds.items():
+        terms.find("预热")
+        seconds = []
+        for _ in range(3):
+            started = time.process_time()
+            index = Index.build(texts, terms)
+            seconds.append(time.process_time() - started)
+        bm25, tfidf = (
+            [measures([d for d, _ in index.rank(q, 100, r)], g, 1)["mrr"] for q, g in questions]
+            for r in ("bm25", "tfidf")
+        )
+        baseline = baseline or bm25
+        p = None if baseline is bm25 else float(ttest_rel(bm25, baseline).pvalue)
+        figures = f"{np.mean(bm25):.4f}", p, f"{np.mean(tfidf):.4f}", f"{min(seconds):.3f}"
+        rows.append([name, *figures, index.counts.nnz])
+    print_table(["terms", "BM25 MRR", "p, against bigrams", "tf-idf MRR", "s", "postings"], rows)
+
+
+if __name__ == "__main__":
+    typer.run(main)
