@@ -81,6 +81,11 @@ class _Plan:
                     checksum = f"{batch.first_line} {len(batch.data)} {zlib.crc32(batch.data)}"
                     if self.folder.has(name, checksum):
                         self.resumed += 1
+                    elif file == "-" and number == 0 and self._differs(name, checksum):
+                        # A stream has no name to tell it from the one that filled the folder.
+                        raise UsageError(
+                            f"{self.folder.path} holds another stream; name a new folder"
+                        )
                     else:
                         self.folder.withdraw(name)
                         yield Task(name, checksum, batch, bytes_before + batch.bytes_read)
@@ -91,6 +96,10 @@ class _Plan:
                 self.names.append(name := f"{index:05}-damage")
                 self.folder.sign(name, Receipt(rejects=[reject]))
             bytes_before += file_bytes
+
+    def _differs(self, name: str, checksum: str) -> bool:
+        receipt = self.folder.receipt(name)
+        return receipt is not None and receipt.checksum != checksum
 
     def receipts(self) -> Iterator[Receipt]:
         for name in self.names:
