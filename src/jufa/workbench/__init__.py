@@ -1,0 +1,1 @@
+"""Building a treebank in two proofreading passes: the store and its rules, with no HTTP."""
