@@ -20,6 +20,7 @@ from jufa.cli import (
     info,
     search,
     select,
+    serve,
     study,
     train,
     treebank,
@@ -40,6 +41,7 @@ app.command()(explain.explain)
 app.command()(discover.discover)
 app.command()(advise.advise)
 treebank.app.command()(select.select)
+app.command()(serve.serve)
 app.command("eval")(eval.score)
 app.add_typer(constraints.app, name="constraints")
 app.add_typer(crf.app, name="crf")

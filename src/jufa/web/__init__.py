@@ -1,0 +1,1 @@
+"""`jufa serve`: the HTTP API, and the page that uses it."""
