@@ -16,6 +16,7 @@ PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
         "docs/training.md",
         "docs/confidence.md",
         "docs/new-words.md",
+        "docs/workbench.md",
     ],
 )
 def test_python_examples_run(name):
