@@ -27,6 +27,19 @@ def test_matcher_agrees_with_a_dict(edits, text):
     assert matcher.find_all(text) == found
 
 
+def test_matcher_keeps_its_words_as_it_grows():
+    random = np.random.default_rng(0)
+    text = "".join(map(chr, random.integers(0x4E00, 0x4E40, 20_000)))
+    words = list({text[at : at + 1 + at % 6] for at in range(0, len(text), 2)})
+    matcher, values = Matcher(), {word: value for value, word in enumerate(words)}
+    matcher.add_all(words[:100])
+    for word in words[100:]:
+        matcher.add(word, values[word])
+    spans = [(i, i + size) for size in range(1, 7) for i in range(len(text) - size + 1)]
+    found = [(i, j, values[text[i:j]]) for i, j in spans if text[i:j] in values]
+    assert matcher.find_all(text) == found
+
+
 def test_index_numbers_keys_in_order_of_arrival():
     keys = np.random.default_rng(0).integers(0, 50_000, 100_000).astype(np.uint64)
     numbers = {}

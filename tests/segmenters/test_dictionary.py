@@ -1,11 +1,11 @@
 import threading
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import jufa
-from jufa.formats.word_lists import Entry, read_word_list
+from jufa.formats.word_lists import Entry, WordList, read_word_list
 
 
 def spans(nlp, text):
@@ -108,3 +108,30 @@ def test_the_jieba_dictionary_loads_whole(corpora):
     nlp = jufa.load(user_words=corpora / "lexicons/jieba/dict.txt")
     assert len(nlp.user_words) == 349_045
     assert nlp.cut("中华人民共和国") == ["中华人民共和国"]
+
+
+FIELDS = st.sampled_from(["云杉", "Fox", "3", "0", "nz", "云 3", "卡拉OK", " ", " ", "\u3000"])
+
+
+@settings(max_examples=30, deadline=None)
+@given(st.lists(st.lists(FIELDS, max_size=5).map("".join), max_size=8), st.booleans())
+def test_a_list_reads_as_its_lines_do_alone(lines, counted):
+    opening = ("云杉 3\n" if counted else "云杉\n") * 1000
+    alone = [e for line in lines for e in WordList.parse(f"{opening}{line}", "").entries()]
+    together = list(WordList.parse(opening + "\n".join(lines), "").entries())
+    assert [e for e in together if e.word != "云杉"] == [e for e in alone if e.word != "云杉"]
+
+
+def test_a_later_line_overrules_an_earlier_one(tmp_path):
+    (path := tmp_path / "words.txt").write_text(
+        "云杉 0\n云杉 3 n\n青岚 3 n\n青岚 0\n云杉\n", "utf-8"
+    )
+    assert dict(jufa.load(user_words=path).user_words) == {"云杉": None}
+
+
+def test_a_bad_line_is_named_and_nothing_is_added(tmp_path):
+    (path := tmp_path / "words.txt").write_text("云杉\t3\n\n青岚\tn\t3\n", "utf-8")
+    nlp = jufa.load()
+    with pytest.raises(jufa.DataError, match=r"words\.txt:3"):
+        nlp.user_words.update(path)
+    assert not nlp.user_words

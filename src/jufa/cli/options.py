@@ -7,7 +7,6 @@ from typer import Argument, Option
 
 import jufa
 from jufa.files import refuse_overwriting
-from jufa.formats.word_lists import read_word_list
 from jufa.parallel import Remote
 
 Inputs = Annotated[
@@ -70,4 +69,7 @@ def load_pipeline(
 ) -> jufa.Pipeline:
     """`output` may replace neither the model, the user words nor the `files` to be read."""
     refuse_overwriting([model, *(user_words or ()), *(files or ())], output)
-    return jufa.load(model, (entry for path in user_words or () for entry in read_word_list(path)))
+    nlp = jufa.load(model)
+    for path in user_words or ():
+        nlp.user_words.update(path)
+    return nlp

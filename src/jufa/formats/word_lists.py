@@ -3,11 +3,11 @@
 import math
 import re
 from collections.abc import Iterator
-from os import PathLike
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from jufa.errors import DataError, Place
-from jufa.files import read_lines
+from jufa.files import FilePath, display_name, read_blocks
+from jufa.formats.kernels.entries import entry_columns
 from jufa.text import UPOS_TAGS
 
 _NUMBER = re.compile(r"\d{1,15}(?:\.\d+)?", re.ASCII)
@@ -24,16 +24,42 @@ class Entry(NamedTuple):
     tag: str | None = None
 
 
-def read_word_list(path: str | PathLike[str], encoding: str | None = None) -> Iterator[Entry]:
-    """Words may hold spaces, so whether `Model 3` has a frequency depends on the other lines."""
-    lines = [line.strip() for line in read_lines(path, encoding)]
-    sample = [_spaced(line, False) for line in lines[:1000] if line and not _ambiguous(line)]
-    counted = 2 * sum(entry.frequency is not None for entry in sample) >= max(len(sample), 1)
-    for number, line in enumerate(lines, 1):
-        if "\t" in line:
-            yield _tabbed(line, Place(str(path), number))
-        elif line:
-            yield _spaced(line, counted)
+class WordList(NamedTuple):
+    """Entries by column, which is several times as quick to make as an object for each."""
+
+    words: list[str]
+    frequencies: list[int | None]
+    tags: list[str | None]
+
+    @classmethod
+    def read(cls, path: FilePath, encoding: str | None = None) -> Self:
+        return cls.parse("".join(read_blocks(path, encoding)), display_name(path))
+
+    @classmethod
+    def parse(cls, text: str, name: str) -> Self:
+        """Words may hold spaces, so whether `Model 3` has a frequency depends on other lines."""
+        opening = [line.strip() for line in text.split("\n", 1000)[:1000]]
+        sample = [_spaced(line, False) for line in opening if line and not _ambiguous(line)]
+        counted = 2 * sum(entry.frequency is not None for entry in sample) >= max(len(sample), 1)
+
+        def read_line(line: str, number: int) -> Entry:
+            return _tabbed(line, Place(name, number)) if "\t" in line else _spaced(line, counted)
+
+        return cls(*entry_columns(text, read_line))
+
+    def entries(self) -> Iterator[Entry]:
+        return map(Entry, *self)
+
+    def removed(self) -> list[str]:
+        """The words whose last entry has a frequency of 0."""
+        if 0 not in self.frequencies:
+            return []
+        last = dict(zip(self.words, self.frequencies, strict=True))
+        return [word for word, frequency in last.items() if frequency == 0]
+
+
+def read_word_list(path: FilePath, encoding: str | None = None) -> Iterator[Entry]:
+    yield from WordList.read(path, encoding).entries()
 
 
 def _ambiguous(line: str) -> bool:

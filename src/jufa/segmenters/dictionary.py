@@ -6,7 +6,7 @@ from typing import Any
 
 from jufa.errors import UsageError
 from jufa.features.kernels.matcher import Matcher
-from jufa.formats.word_lists import Entry, read_word_list
+from jufa.formats.word_lists import Entry, WordList
 
 UserWords = (
     str | PathLike[str] | Mapping[str, str | None] | Iterable[str | tuple[str, str | None] | Entry]
@@ -20,30 +20,38 @@ class Dictionary(Mapping[str, str | None]):
     def __init__(self, words: UserWords = ()) -> None:
         self.matcher = Matcher()
         self._words: dict[str, str | None] = {}
-        self.tags: dict[str, str] = {}
+        self.tags: Mapping[str, str | None] = {}
+        """The words with their tags, but empty until one has a tag."""
         self.update(words)
 
     def add(self, word: str, tag: str | None = None) -> None:
         if not isinstance(word, str) or not (word := word.removeprefix("\ufeff").strip()):
             raise UsageError(f"a user word must be text that is not all white space, not {word!r}")
-        if tag is None:
-            self.tags.pop(word, None)
-        elif isinstance(tag, str) and len(tag.split()) == 1:
-            self.tags[word] = tag.strip()
-        else:
-            raise UsageError(f"the tag of {word!r} must be text without spaces, not {tag!r}")
-        self._words[word] = self.tags.get(word)
+        if tag is not None:
+            if not isinstance(tag, str) or len(tag.split()) != 1:
+                raise UsageError(f"the tag of {word!r} must be text without spaces, not {tag!r}")
+            tag, self.tags = tag.strip(), self._words
+        self._words[word] = tag
         self.matcher.add(word)
+
+    def add_list(self, listed: WordList) -> None:
+        """As adding each entry in turn, where a frequency of 0 removes the word."""
+        self._words.update(zip(listed.words, listed.tags, strict=True))
+        if any(listed.tags):
+            self.tags = self._words
+        self.matcher.add_all(listed.words)
+        for word in listed.removed():
+            self.remove(word)
 
     def remove(self, word: str) -> None:
         """Forget a word, if it is there."""
         self.matcher.discard(word)
         self._words.pop(word, None)
-        self.tags.pop(word, None)
 
     def update(self, words: UserWords) -> None:
         if isinstance(words, str | PathLike):
-            words = read_word_list(words)
+            self.add_list(WordList.read(words))
+            return
         for item in words.items() if isinstance(words, Mapping) else words:
             if isinstance(item, Entry):
                 if item.frequency == 0:
