@@ -34,15 +34,16 @@ def load(path: FilePath | None = None, user_words: UserWords | None = None) -> P
     return Pipeline(Model.load(path), user_words)
 
 
-def cut(text: str | Given) -> list[str]:
-    """The words of a text. White space is never a word."""
-    if _default and type(text) is str:  # On a short line, one more call would cost a tenth.
+def cut(text: str | Given, coarse: bool = False) -> list[str]:
+    """The words of a text; `coarse` joins affixes, dates and names. White space is never a word."""
+    # On a short line, one more call would cost a tenth.
+    if _default is not None and type(text) is str and not coarse:
         return _default.cutter.cut(text, None)
-    return (_default or _load_default()).cut(text)
+    return (_default or _load_default()).cut(text, coarse)
 
 
 def cut_for_search(text: str) -> list[tuple[str, int, int]]:
-    """The words to index, each with its start and end, in start order. They may nest."""
+    """(word, start, end) for each coarse word, then for its fine words if it has several."""
     return (_default or _load_default()).cut_for_search(text)
 
 

@@ -1,19 +1,25 @@
 """`jufa cut`, `jufa tag` and `jufa parse`"""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from enum import StrEnum
+from functools import partial
+from json import dumps
 from typing import Annotated
 
 from typer import Option
 
 from jufa.cli.options import Encoding, Inputs, ModelPath, Output, UserWords, Workers, load_pipeline
 from jufa.cli.probabilities import Confidence, JsonLines, Nbest, detailed_lines
+from jufa.errors import UsageError
 from jufa.files import atomic_write, display_name, read_blocks
 from jufa.formats import format_sentences, format_tree, sentences_from_blocks, starts_annotated
 from jufa.formats.spaced import join_words
 from jufa.parallel import ordered_map
+from jufa.pipeline import Pipeline
 from jufa.text import Column, Sentence
 from jufa.text.sentence import ANNOTATIONS, TAGS
+
+SPAN_COLUMNS = ("words", "starts", "ends")
 
 
 class Keep(StrEnum):
@@ -42,11 +48,38 @@ def cut(
     confidence: Confidence = False,
     nbest: Nbest = None,
     json: JsonLines = False,
+    coarse: Annotated[
+        bool, Option("--coarse", help="Join affixes, dates and the parts of names.")
+    ] = False,
+    search: Annotated[
+        bool, Option("--search", help="Give each coarse word, then the fine words in it.")
+    ] = False,
 ) -> None:
     """Split text into words: one line out for each line in, with spaces between the words."""
+    if (coarse or search) and (confidence or nbest):
+        raise UsageError("only fine words have probabilities; leave out --coarse and --search")
+    if coarse and search:
+        raise UsageError("give either --coarse or --search, which gives both sizes")
     nlp = load_pipeline(model, user_words, output, files)
-    detailed = detailed_lines(nlp, False, confidence, nbest, json)
-    _write(ordered_map(detailed or nlp.cut_lines, _blocks(files, encoding), workers), output)
+    if search or (coarse and json):
+        lines: Callable[[str], str] | None = partial(_sized_lines, nlp, search, json)
+    else:
+        lines = detailed_lines(nlp, False, confidence, nbest, json)
+    plain = partial(nlp.cut_lines, coarse=coarse)
+    _write(ordered_map(lines or plain, _blocks(files, encoding), workers), output)
+
+
+def _sized_lines(nlp: Pipeline, search: bool, json: bool, block: str) -> str:
+    def output(line: str) -> str:
+        if not search:
+            return dumps({"words": nlp.cut(line, coarse=True)}, ensure_ascii=False)
+        spans = nlp.cut_for_search(line)
+        if not json:
+            return join_words([word for word, _, _ in spans])
+        columns = {name: [span[n] for span in spans] for n, name in enumerate(SPAN_COLUMNS)}
+        return dumps(columns, ensure_ascii=False)
+
+    return "".join(f"{output(line)}\n" for line in block[:-1].split("\n"))
 
 
 def tag(

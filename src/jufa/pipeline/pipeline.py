@@ -8,10 +8,12 @@ from typing import TYPE_CHECKING, Any
 from jufa.component import Annotator
 from jufa.errors import ModelError, UsageError
 from jufa.models import Model
+from jufa.models.vocabulary import default_vocabulary
 from jufa.pipeline.doc import Doc
 from jufa.pipeline.given import Given, as_doc
 from jufa.segmenters.base import Segmenter
 from jufa.segmenters.dictionary import Dictionary, UserWords
+from jufa.segmenters.kernels.joiner import Joiner
 from jufa.state import require
 from jufa.text import UPOS_TAGS, Column, Sentence
 from jufa.text.kernels.sentence_ends import sentence_ends
@@ -44,19 +46,24 @@ class Pipeline:
         """This pipeline's own dictionary, which can be edited at any time."""
         return self._user_words
 
-    def cut(self, text: str | Given) -> list[str]:
-        """The words of a text. White space is never a word."""
-        if type(text) is str:
-            return self.cutter.cut(text, self._matcher)
-        return [token.text for token in self.analyse(text, ())]
+    def cut(self, text: str | Given, coarse: bool = False) -> list[str]:
+        """The words of a text. White space is never a word, and given words stay as they are.
+
+        Coarse words are runs of those, with affixes, dates and the parts of names joined.
+        """
+        if type(text) is not str:
+            if not isinstance(text, str):
+                return [token.text for token in self.analyse(text, ())]
+            text = str.__str__(text)
+        return self.cutter.cut(text, self._matcher, self._joiner if coarse else None)
 
     def cut_for_search(self, text: str) -> list[tuple[str, int, int]]:
-        """The words to index, each with its start and end, in start order. They may nest."""
-        return list(zip(*self.cutter.spans(text, self._matcher), strict=True))
+        """(word, start, end) for each coarse word, then for its fine words if it has several."""
+        return self.cutter.nested(str.__str__(text), self._matcher, self._joiner)
 
-    def cut_lines(self, text: str) -> str:
+    def cut_lines(self, text: str, coarse: bool = False) -> str:
         """The same lines, with a space between words and U+00A0 for a word's own spaces."""
-        return self.cutter.spaced(text, self._matcher)
+        return self.cutter.spaced(text, self._matcher, self._joiner if coarse else None)
 
     def tag(self, text: str | Given) -> list[tuple[str, str]]:
         """Each word with its UPOS or, if the model knows no UPOS, its XPOS."""
@@ -168,6 +175,10 @@ class Pipeline:
                 column: Column = "upos" if tag in UPOS_TAGS and self.model.fills("upos") else "xpos"
                 if index not in sentence.fixed.get(column, ()):
                     sentence.fix(column, index, tag)
+
+    @cached_property
+    def _joiner(self) -> Joiner:
+        return default_vocabulary().joiner
 
     @cached_property
     def _quick_tagger(self) -> tuple[Column, Any]:

@@ -13,9 +13,11 @@ from cython.cimports.cpython.unicode import (
 )
 from cython.cimports.jufa.decode.kernels.chain import viterbi
 from cython.cimports.jufa.features.kernels.matcher import Matcher
+from cython.cimports.jufa.segmenters.kernels.joiner import Joiner
 from cython.cimports.jufa.segmenters.kernels.table import TableScorer
 from cython.cimports.jufa.segmenters.kernels.user_words import keep_whole
 from cython.cimports.jufa.text.kernels.units import (
+    CUT,
     GAP,
     JOIN,
     LONG_TEXT,
@@ -76,7 +78,7 @@ class Cutter:
 
     @cython.cfunc
     def _segment(self, text: str, matcher: Matcher | None) -> Units:
-        """Units whose `count`, `starts` and `ends` now describe words."""
+        """Units whose `count`, `starts`, `ends` and `edges` now describe words."""
         units: Units = self.units(text, matcher)
         if not units.count:
             return units
@@ -131,24 +133,69 @@ class Cutter:
         begins: cython.pointer[cython.const[uint8_t]] = cython.address(self.begins[0])
         words: cython.Py_ssize_t = 1
         for i in range(1, units.count):
-            starts[words] = starts[i]
-            words += begins[path[i]] & (edges[i] & JOIN == 0)
+            edge: uint8_t = edges[i]
+            starts[words], edges[words] = starts[i], edge
+            words += begins[path[i]] & (edge & JOIN == 0)
             ends[words - 1] = ends[i]
-        units.count = words
+        units.count, edges[words] = words, CUT | GAP
 
-    def cut(self, text: str, matcher: Matcher | None) -> list:
-        return _words(self._segment(text, matcher))
-
-    def spans(self, text: str, matcher: Matcher | None) -> tuple:
-        """The words, their starts and their ends."""
+    @cython.cfunc
+    def _sized(self, text: str, matcher: Matcher | None, joiner: Joiner | None) -> Units:
+        """The fine words or, given a joiner, the coarse ones."""
         words: Units = self._segment(text, matcher)
+        if joiner is not None and words.count:
+            joiner.mark(words)
+            _merge(words)
+        return words
+
+    def cut(self, text: str, matcher: Matcher | None, joiner: Joiner | None = None) -> list:
+        return _words(self._sized(text, matcher, joiner))
+
+    def spans(self, text: str, matcher: Matcher | None, joiner: Joiner | None = None) -> tuple:
+        """The words, their starts and their ends."""
+        words: Units = self._sized(text, matcher, joiner)
         starts = [start for start in words.starts[: words.count]]  # noqa: C416
         ends = [end for end in words.ends[: words.count]]  # noqa: C416
         return _words(words), starts, ends
 
-    def spaced(self, text: str, matcher: Matcher | None) -> str:
-        """The same lines with a space between words, and U+00A0 for a word's own spaces."""
+    def nested(self, text: str, matcher: Matcher | None, joiner: Joiner) -> list:
+        """Each coarse word as (word, start, end), and after it its fine words if it has several."""
         words: Units = self._segment(text, matcher)
+        joiner.mark(words)
+        found: list = []
+        i: cython.Py_ssize_t
+        for i in range(words.count):
+            if words.edges[i + 1] & JOIN and not words.edges[i] & JOIN:
+                last: cython.Py_ssize_t = i + 1
+                while words.edges[last + 1] & JOIN:
+                    last += 1
+                found.append(_span(words, words.starts[i], words.ends[last]))
+            found.append(_span(words, words.starts[i], words.ends[i]))
+        return found
+
+    def pieces(self, text: str, matcher: Matcher | None, joiner: Joiner | None) -> list:
+        """The words, and the white space around them a character at a time. CRLF is one piece."""
+        words: Units = self._sized(text, matcher, joiner)
+        covered: cython.Py_ssize_t = 0
+        i: cython.Py_ssize_t
+        for i in range(words.count):
+            covered += words.ends[i] - words.starts[i]
+        if covered == words.length:
+            return _words(words)
+        found: list = []
+        at: int32_t = 0
+        i = 0
+        while at < words.length:
+            size: int32_t = 1 + (words.codes[at] == ord("\r") and words.codes[at + 1] == ord("\n"))
+            if i < words.count and words.starts[i] == at:
+                size, i = words.ends[i] - at, i + 1
+            found.append(_word(words, at, size))
+            at += size
+        return found
+
+    def spaced(self, text: str, matcher: Matcher | None, joiner: Joiner | None = None) -> str:
+        """The same lines with a space between words, and U+00A0 for a word's own spaces."""
+        words: Units = self._sized(text, matcher, joiner)
         out = cython.cast(cython.pointer[uint32_t], malloc(4 * (words.length + words.count + 4)))
         if not out:
             raise MemoryError
@@ -170,6 +217,26 @@ def _run_length(units: Units, first: cython.Py_ssize_t) -> cython.Py_ssize_t:
     while not units.edges[last] & GAP:
         last += 1
     return last - first
+
+
+@cython.cfunc
+@cython.exceptval(check=False)
+def _merge(words: Units) -> cython.void:
+    """Remove each edge that is marked `JOIN`."""
+    starts: cython.pointer[int32_t] = words.starts
+    ends: cython.pointer[int32_t] = words.ends
+    count: cython.Py_ssize_t = 1
+    i: cython.Py_ssize_t
+    for i in range(1, words.count):
+        starts[count] = starts[i]
+        count += words.edges[i] & JOIN == 0
+        ends[count - 1] = ends[i]
+    words.count = count
+
+
+@cython.cfunc
+def _span(words: Units, start: int32_t, end: int32_t) -> tuple:
+    return _word(words, start, end - start), start, end
 
 
 @cython.cfunc
