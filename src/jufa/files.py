@@ -69,6 +69,14 @@ def read_lines(path: FilePath, encoding: str | None = None) -> Iterator[str]:
         yield from block[:-1].split("\n")
 
 
+def read_open(file: IO[Any], name: str) -> str:
+    """The rest of a file that the caller opened, for text or bytes, with universal newlines."""
+    content = file.read()
+    if isinstance(content, str):
+        return "".join(_decode(iter([content.encode(errors="surrogatepass")]), "utf-8", name))
+    return "".join(_decode(iter([content]), None, name))
+
+
 @contextmanager
 def open_text(path: FilePath, encoding: str | None = None) -> Iterator[TextIO]:
     """A streaming reader with universal newlines. "-" is stdin, and archives are unpacked."""

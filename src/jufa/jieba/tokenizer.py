@@ -1,0 +1,243 @@
+"""jieba's `Tokenizer`. Its names and arguments are jieba's, so that callers need no change."""
+
+import math
+import threading
+from collections.abc import Iterator, Sequence
+from itertools import accumulate, pairwise
+from os import PathLike
+from typing import IO, Any
+
+from jufa.errors import UsageError
+from jufa.files import FilePath, read_open
+from jufa.formats.word_lists import WordList
+from jufa.models import Model
+from jufa.models.vocabulary import default_vocabulary
+from jufa.pipeline import Pipeline
+from jufa.segmenters.dictionary import Dictionary
+from jufa.segmenters.vocabulary import Vocabulary
+
+Text = str | bytes
+Span = tuple[str, int, int]
+
+
+class Tokenizer:
+    """Each has its own dictionary and user words. Nothing is loaded before the first use."""
+
+    def __init__(self, dictionary: FilePath | None = None) -> None:
+        self.dictionary = dictionary
+        self.initialized = False
+        self._lock = threading.RLock()
+        self._unread: list[WordList]
+        self._forget_words()
+
+    def initialize(self, dictionary: FilePath | None = None) -> None:
+        with self._lock:
+            if dictionary is not None and dictionary != self.dictionary:
+                self.set_dictionary(dictionary)
+            elif not self.initialized:
+                self._load(self.dictionary)
+
+    def set_dictionary(self, dictionary_path: FilePath) -> None:
+        """Replace the words that are joined, with their tags. User words are forgotten."""
+        with self._lock:
+            self._load(dictionary_path)
+            self._forget_words()
+
+    @property
+    def vocabulary(self) -> Vocabulary:
+        if not self.initialized:
+            self.initialize()
+        return self._vocabulary
+
+    def lcut(
+        self, sentence: Text, cut_all: bool = False, HMM: bool = True, use_paddle: bool = False
+    ) -> list[str]:
+        """Words and white space, which join to give the sentence. `cut_all` lets words overlap."""
+        if not self.initialized:
+            self.initialize()
+        if type(sentence) is not str:
+            sentence = as_text(sentence)
+        if cut_all:
+            return self._all_words(sentence)
+        words: list[str] = self._cutter.pieces(sentence, self._matcher, self._joiner)
+        if self._splits:
+            return [part for word in words for part in self._parts(word)]
+        return words
+
+    def cut(
+        self, sentence: Text, cut_all: bool = False, HMM: bool = True, use_paddle: bool = False
+    ) -> Iterator[str]:
+        yield from self.lcut(sentence, cut_all)
+
+    def lcut_for_search(self, sentence: Text, HMM: bool = True) -> list[str]:
+        return [word for word, _, _ in self._for_search(as_text(sentence))]
+
+    def cut_for_search(self, sentence: Text, HMM: bool = True) -> Iterator[str]:
+        yield from self.lcut_for_search(sentence)
+
+    def tokenize(
+        self, unicode_sentence: str, mode: str = "default", HMM: bool = True
+    ) -> Iterator[Span]:
+        """(word, start, end) as `cut` gives the words or, in any other mode, `cut_for_search`."""
+        if not isinstance(unicode_sentence, str):
+            raise ValueError("tokenize takes a str, since its offsets count characters")
+        text = as_text(unicode_sentence)
+        yield from _placed(self.lcut(text)) if mode == "default" else self._for_search(text)
+
+    def load_userdict(self, f: FilePath | IO[Any]) -> None:
+        if isinstance(f, str | PathLike):
+            listed = WordList.read(f)
+        else:
+            name = str(getattr(f, "name", "<dictionary>"))
+            listed = WordList.parse(read_open(f, name), name)
+        self._add(listed)
+
+    def add_word(self, word: Text, freq: int | str | None = None, tag: str | None = None) -> None:
+        """Always keep a word whole or, with a frequency of 0, never."""
+        if word := as_text(word).removeprefix("\ufeff").strip():  # jieba passes over "" too
+            self._add(WordList([word], [None if freq is None else int(freq)], [tag or None]))
+
+    def del_word(self, word: Text) -> None:
+        self.add_word(word, 0)
+
+    def suggest_freq(self, segment: Text | Sequence[Text], tune: bool = False) -> int:
+        """The frequency that jieba would need to join a string, or to split a sequence's join.
+
+        With `tune`, the word is joined, or split in just that way, from now on.
+        """
+        joining = isinstance(segment, str | bytes)
+        parts = self.lcut(segment) if isinstance(segment, str | bytes) else [*map(as_text, segment)]
+        word, total = "".join(parts), self.total
+        chance = math.prod((self.get_FREQ(part) or 1) / total for part in parts)
+        known = self.get_FREQ(word) or 0
+        frequency = (
+            max(int(chance * total) + 1, known) if joining else min(int(chance * total), known)
+        )
+        if tune and joining:
+            self.add_word(word, frequency)
+        elif tune:
+            self.user_words.remove(word)
+            self._frequencies[word], self._splits[word] = frequency, [*filter(None, parts)]
+        return frequency
+
+    def get_FREQ(self, k: str, d: int | None = None) -> int | None:
+        """The frequency of the word `k`, or else `d`."""
+        if (given := self._frequencies.get(k)) is not None:
+            return given
+        return self.vocabulary.frequency(k) or (1 if k in self.user_words else d)
+
+    @property
+    def total(self) -> int:
+        """The sum of the dictionary's frequencies."""
+        return self.vocabulary.total
+
+    @property
+    def _frequencies(self) -> dict[str, int | None]:
+        """Those given for user words. Few programs ask, so loading does not index them."""
+        with self._lock:
+            unread, self._unread = self._unread, []
+            for listed in unread:
+                self._read.update(zip(listed.words, listed.frequencies, strict=True))
+        return self._read
+
+    def _load(self, dictionary: FilePath | None) -> None:
+        vocabulary = default_vocabulary()
+        if dictionary is not None:
+            vocabulary = vocabulary.with_dictionary(WordList.read(dictionary).entries())
+        self._cutter, self._joiner = Pipeline(Model.load()).cutter, vocabulary.joiner
+        self._vocabulary, self.dictionary, self.initialized = vocabulary, dictionary, True
+
+    def _forget_words(self) -> None:
+        self.user_words = Dictionary()
+        self._matcher = self.user_words.matcher
+        self._unread = []
+        self._read: dict[str, int | None] = {}
+        self._splits: dict[str, list[str]] = {}
+        """Words that must not come out whole, each with its parts, or none if it was deleted."""
+
+    def _add(self, listed: WordList) -> None:
+        # Adding a word again without a tag keeps the one that it has.
+        if known := self.user_words.tags:
+            tags = [
+                tag or known.get(word) for word, tag in zip(listed.words, listed.tags, strict=True)
+            ]
+            listed = listed._replace(tags=tags)
+        self.user_words.add_list(listed)
+        self._unread.append(listed)
+        for word in listed.words if self._splits else ():
+            self._splits.pop(word, None)
+        self._splits.update({word: [] for word in listed.removed() if len(word) > 1})
+
+    def _parts(self, word: str) -> list[str]:
+        if (parts := self._splits.get(word)) is None:
+            return [word]
+        if not parts:
+            parts = self._cutter.pieces(word, self._matcher, None)
+            # A Latin word or a number is never cut inside.
+            parts = parts if len(parts) > 1 else [word[a:b] for a, b in self._units(word)]
+        return [piece for part in parts for piece in self._parts(part)] if parts[1:] else [word]
+
+    def _units(self, text: str) -> list[tuple[int, int]]:
+        """The spans that are never cut inside, and each character of white space."""
+        _, starts, ends, _ = self._cutter.units(text, None).arrays()
+        spaces = (at for at, character in enumerate(text) if character.isspace())
+        return list(pairwise(sorted({*starts.tolist(), *ends.tolist(), *spaces, len(text)})))
+
+    def _listed(self, text: str) -> set[tuple[int, int]]:
+        """The spans of the dictionary's and the user's words, of two or more characters."""
+        found = self.vocabulary.listed(text) + [m[:2] for m in self._matcher.find_all(text)]
+        return {(a, b) for a, b in found if b - a > 1 and self._splits.get(text[a:b]) != []}
+
+    def _all_words(self, text: str) -> list[str]:
+        units = self._units(text)
+        edges = {edge for unit in units for edge in unit}
+        spans = {span for span in self._listed(text) if edges.issuperset(span)}
+        covered = {at for start, end in spans for at in range(start, end)}
+        spans.update(unit for unit in units if unit[0] not in covered)
+        return [text[start:end] for start, end in sorted(spans)]
+
+    def _for_search(self, text: str) -> list[Span]:
+        """Before each word, its listed 2-grams and 3-grams, and any other fine words in it."""
+        words = self.lcut(text)
+        _, starts, ends = self._cutter.spans(text, self._matcher)
+        fine = dict(zip(starts, ends, strict=True))
+        found: list[Span] = []
+        for word, start, end in _placed(words):
+            if end - start > 2 and not word.isascii():
+                inside = {(start + a, start + b) for a, b in self._listed(word) if b - a <= 3}
+                inside.update((a, fine[a]) for a in range(start, end) if fine.get(a, 0) > a + 1)
+                found += [
+                    (text[a:b], a, b)
+                    for a, b in sorted(inside, key=lambda span: (span[1] - span[0], span))
+                    if b <= end and b - a < end - start and self._splits.get(text[a:b]) != []
+                ]
+            found.append((word, start, end))
+        return found
+
+    def __getstate__(self) -> tuple[Any, ...]:
+        return self.dictionary, self.user_words, self._frequencies, self._splits
+
+    def __setstate__(self, state: tuple[Any, ...]) -> None:
+        Tokenizer.__init__(self)
+        self.dictionary, self.user_words, self._read, self._splits = state
+        self._matcher = self.user_words.matcher
+
+    def __repr__(self) -> str:
+        return f"<Tokenizer dictionary={self.dictionary!r}>"
+
+
+def as_text(sentence: Text) -> str:
+    """Bytes are UTF-8 or else GBK, as for jieba: a sentence is too short to detect more."""
+    if isinstance(sentence, str):
+        return str.__str__(sentence)
+    if not isinstance(sentence, bytes):
+        raise UsageError(f"expected text, not {type(sentence).__name__}")
+    try:
+        return sentence.decode()
+    except UnicodeDecodeError:
+        return sentence.decode("gb18030", "replace")
+
+
+def _placed(words: list[str]) -> Iterator[Span]:
+    edges = [0, *accumulate(map(len, words))]
+    return zip(words, edges, edges[1:], strict=False)

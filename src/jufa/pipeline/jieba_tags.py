@@ -1,0 +1,89 @@
+"""jieba's tags for coarse words.
+
+Its dictionary tells people, places and organisations apart, which the default tagger cannot. The
+tagger knows a word's use in its sentence, where the dictionary has one tag for all uses.
+"""
+
+import re
+from collections.abc import Mapping
+from functools import cache
+
+from jufa.models import Model
+from jufa.segmenters.vocabulary import Vocabulary
+from jufa.taggers.base import Tagger
+
+NAMES = ("nr", "nrfg", "nrt", "ns", "nz")
+# For an unlisted word, or one whose listed tag does not fit, by the XPOS of UD Chinese GSD.
+BY_USE = {
+    "NN": "n", "SFN": "n", "NNB": "q", "VV": "v", "VC": "v", "MD": "v", "JJ": "a", "RB": "d",
+    "CD": "m", "IN": "p", "BB": "p", "CC": "c", "DT": "r", "PRP": "r", "PRD": "r", "WP": "r",
+    "UH": "y",
+}  # fmt: skip
+# The uses that overrule each listed tag.
+OVERRULED = {
+    "a": "VV", "b": "RB", "c": "MD", "d": "VV VC NN BB", "f": "VV", "j": "VV", "m": "NNB SFN",
+    "n": "VV VC MD JJ RB NNB", "p": "CC VC NNB", "t": "VV RB IN", "ug": "VV", "ul": "UH",
+    "v": "JJ NNB", "vn": "VV RB", "zg": " ".join(BY_USE),
+    **dict.fromkeys(NAMES, "NN VV JJ RB"),
+}  # fmt: skip
+IN_USE = {(tag, use): BY_USE[use] for tag, uses in OVERRULED.items() for use in uses.split()}
+IN_USE |= {
+    ("v", "NN"): "vn", ("a", "RB"): "ad", ("ad", "JJ"): "a", ("an", "JJ"): "a", ("ad", "NN"): "an",
+}  # fmt: skip
+HAN = re.compile("[〇\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003ffff]")
+DATE = re.compile(r"(?:[\d〇○零一二三四五六七八九]{4}年|[\d一二三四五六七八九十]+(?:月份?|日))")
+NUMBER = re.compile(r"第?\d[\d.．,%％‰eE+多余万亿千百-]*")
+RARE = 20
+PERSON_ODDS = 2
+STRETCH = 1000
+"""The tagger is given this many words at a time, which bounds its memory."""
+
+
+def jieba_tags(
+    words: list[str], vocabulary: Vocabulary, user_tags: Mapping[str, str | None]
+) -> list[str]:
+    """A tag for each of a text's words. White space, like punctuation, is `x`."""
+    solid = [word for word in words if not word.isspace()]
+    ends = [*range(STRETCH, len(solid), STRETCH), len(solid)]
+    used = _tagger().pairs(solid, ends, "xpos") if solid else []
+    tags = (user_tags.get(word) or _tag(word, use, vocabulary) for word, use in used)
+    return ["x" if word.isspace() else next(tags) for word in words]
+
+
+def _tag(word: str, use: str, vocabulary: Vocabulary) -> str:
+    if word[-1] in "年月份日" and DATE.fullmatch(word):
+        return "t"
+    listed = vocabulary.tag(word)
+    if listed in NAMES and not vocabulary.is_ordinary(word):
+        return listed
+    if use in ("NN", "NNP") and _is_person(word, use, listed, vocabulary):
+        return "nr"
+    if listed:
+        return IN_USE.get((listed, use), listed)
+    if NUMBER.fullmatch(word):
+        return "m"
+    if not HAN.search(word):
+        return "eng" if any(map(str.isalpha, word)) else "x"
+    if use == "NNP":
+        return vocabulary.name_endings.get(vocabulary.folding(word[-1]), "nr")
+    return BY_USE.get(use, "n")
+
+
+def _is_person(word: str, use: str, listed: str, vocabulary: Vocabulary) -> bool:
+    """A surname used as a name, or a rare word whose characters are those of names."""
+    if len(word) == 1:
+        return use == "NNP" and listed != "j" and vocabulary.person_odds(word) > PERSON_ODDS
+    return (
+        len(word) <= 3
+        and listed in ("", "n")
+        and vocabulary.frequency(word) < RARE
+        and vocabulary.person_odds(word) > PERSON_ODDS
+    )
+
+
+@cache
+def _tagger() -> Tagger:
+    """Always the default model's, since the rules are written for its tags."""
+    (tagger,) = Model.load().filling("xpos")
+    assert isinstance(tagger, Tagger)
+    return tagger
