@@ -21,6 +21,7 @@ def test_matcher_agrees_with_a_dict(edits, text):
             matcher.add(word, value)
             expected[word] = value
     assert len(matcher) == len(expected)
+    assert sorted(matcher.items()) == sorted(expected.items())
     assert all(matcher.get(word) == expected.get(word) for word, _ in edits)
     spans = [(i, i + size) for size in range(1, 5) for i in range(len(text) - size + 1)]
     found = [(i, j, expected[text[i:j]]) for i, j in spans if text[i:j] in expected]
@@ -32,7 +33,7 @@ def test_matcher_keeps_its_words_as_it_grows():
     text = "".join(map(chr, random.integers(0x4E00, 0x4E40, 20_000)))
     words = list({text[at : at + 1 + at % 6] for at in range(0, len(text), 2)})
     matcher, values = Matcher(), {word: value for value, word in enumerate(words)}
-    matcher.add_all(words[:100])
+    matcher.add_all(words[:100], range(100))
     for word in words[100:]:
         matcher.add(word, values[word])
     spans = [(i, i + size) for size in range(1, 7) for i in range(len(text) - size + 1)]

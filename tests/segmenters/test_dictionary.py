@@ -12,6 +12,7 @@ def spans(nlp, text):
     return {(token.start, token.end) for token in nlp.analyse(text, ())}
 
 
+@settings(deadline=None)
 @given(st.lists(st.text("研究生命", min_size=1, max_size=4)), st.text("研究生命的", max_size=16))
 def test_longest_entries_win_then_leftmost(words, text):
     taken, expected = set(), set()

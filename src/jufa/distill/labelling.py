@@ -53,7 +53,7 @@ def label(
 
 def _fingerprint(teacher: Pipeline) -> str:
     digest = hashlib.sha256(teacher.model.to_bytes())
-    digest.update(ascii((sorted(teacher.user_words), teacher.user_words.tags)).encode())
+    digest.update(ascii((sorted(teacher.user_words), dict(teacher.user_words.tags))).encode())
     return digest.hexdigest()[:16]
 
 

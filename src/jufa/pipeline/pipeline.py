@@ -171,7 +171,7 @@ class Pipeline:
 
     def _fix_user_tags(self, sentence: Sentence) -> None:
         for index, word in enumerate(sentence.words):
-            if tag := self._user_words.tags.get(word):
+            if tag := self._user_words.get(word):
                 column: Column = "upos" if tag in UPOS_TAGS and self.model.fills("upos") else "xpos"
                 if index not in sentence.fixed.get(column, ()):
                     sentence.fix(column, index, tag)

@@ -49,7 +49,7 @@ class Vocabulary:
     def matcher(self) -> Matcher:
         """From folded words to their rows."""
         matcher = Matcher()
-        matcher.add_all(self.words.split("\n")[:-1])
+        matcher.add_all(self.words.split("\n")[:-1], range(len(self.roles)))
         return matcher
 
     @cached_property

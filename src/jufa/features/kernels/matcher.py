@@ -2,7 +2,8 @@
 
 It is a trie in a hash table. A node's key is its edge, (the parent's slot, a character). Cache
 misses set the speed, so a step reads one cache line, a bucket of four nodes. Each node also has a
-bit for each class of characters that leads nowhere, which ends most walks a step early.
+bit for each class of characters that leads nowhere, which ends most walks a step early. The first
+step needs no hash: the table opens with a slot for each 16-bit character.
 
 Searches and edits both hold the GIL, so one thread may edit while another searches.
 """
@@ -17,6 +18,7 @@ from cython.cimports.libc.stdlib import free, malloc, realloc
 UNUSED = cython.declare(uint64_t, 0xFFFFFFFFFFFFFFFF)
 NO_VALUE = cython.declare(int32_t, -1)
 ROOT = cython.declare(uint32_t, 0xFFFFFFFF)
+DIRECT = cython.declare(uint32_t, 0x10000)
 MAX_NODES = 2**29
 
 
@@ -44,9 +46,6 @@ class Matches:
 @cython.final
 @cython.cclass
 class Matcher:
-    def __cinit__(self):
-        self._reserve(8)
-
     def __len__(self) -> int:
         return self.size
 
@@ -69,12 +68,26 @@ class Matcher:
         self.size += self._nodes[slot].value == NO_VALUE
         self._nodes[slot].value = value
 
-    def add_all(self, words: list) -> None:
-        """Add each word, with its place in the list as its value."""
+    def add_all(self, words: list, values) -> None:
         self._reserve(2 * len(words))  # Chinese words need about 1.5 nodes each.
-        value: int32_t
-        for value, word in enumerate(words):
+        for word, value in zip(words, values, strict=True):
             self.add(word, value)
+
+    def items(self) -> list:
+        """Every (word, value)."""
+        found: list = []
+        i: cython.Py_ssize_t
+        for i in range(self._used):
+            slot: uint32_t = self._arrivals[i]
+            value: int32_t = self._nodes[slot].value
+            backwards: str = ""
+            while value != NO_VALUE and slot != ROOT:
+                edge: uint64_t = self._nodes[slot].edge
+                backwards += chr(edge & ROOT)
+                slot = cython.cast(uint32_t, edge >> 32)
+            if backwards:
+                found.append((backwards[::-1], value))
+        return found
 
     def discard(self, word: str) -> None:
         node: cython.pointer[Node] = self._node(word)
@@ -117,30 +130,16 @@ class Matcher:
         start: int32_t
         value: int32_t
         goes: int32_t
+        slot: uint32_t
         for i in range(length):
-            edges[i], starts[i] = _edge(ROOT, codes[i]), i
+            slot = codes[i] if codes[i] < DIRECT else self._probe(_edge(ROOT, codes[i]))
+            starts[i], values[i], edges[i] = i, nodes[slot].value, _edge(slot, codes[i + 1])
+            going[i] = ~nodes[slot].dead_ends >> codes[i + 1] % 32 & 1
+        going[length - 1] = 0
         try:
             while alive:
                 depth += 1
                 found._reserve(alive)
-                for i in range(alive):
-                    slots[i] = self._bucket(edges[i])
-                for i in range(alive):  # This short loop pulls many buckets into the cache at once.
-                    values[i] = nodes[slots[i]].value
-                for i in range(alive):
-                    edge: uint64_t = edges[i]
-                    bucket: cython.pointer[Node] = nodes + slots[i]
-                    late: uint32_t = bucket[3].edge == edge
-                    slot: uint32_t = slots[i] + ((bucket[1].edge == edge) | late)
-                    slot += 2 * ((bucket[2].edge == edge) | late)
-                    if (nodes[slot].edge != edge) * (~bucket[3].edge >> 31 & 1):
-                        slot = self._probe(
-                            edge
-                        )  # Bit 31 is set in UNUSED only: the bucket is full.
-                    there: int32_t = nodes[slot].edge == edge
-                    end: int32_t = starts[i] + depth
-                    values[i], edges[i] = nodes[slot].value | there - 1, _edge(slot, codes[end])
-                    going[i] = there & (end < length) & ~nodes[slot].dead_ends >> codes[end] % 32
                 matches: cython.pointer[Match] = found.items + found.count
                 kept: cython.Py_ssize_t = 0
                 # Write always and count by the test: branches here would be unpredictable.
@@ -151,12 +150,31 @@ class Matcher:
                     matches += value != NO_VALUE
                     kept += goes
                 found.count, alive = matches - found.items, kept
+                for i in range(alive):
+                    slots[i] = self._bucket(edges[i])
+                for i in range(alive):  # This short loop pulls many buckets into the cache at once.
+                    values[i] = nodes[slots[i]].value
+                for i in range(alive):
+                    edge: uint64_t = edges[i]
+                    bucket: cython.pointer[Node] = nodes + slots[i]
+                    late: uint32_t = bucket[3].edge == edge
+                    slot = slots[i] + ((bucket[1].edge == edge) | late)
+                    slot += 2 * ((bucket[2].edge == edge) | late)
+                    # Bit 31 is set in UNUSED only: this asks "not found, and the bucket is full?"
+                    if (nodes[slot].edge != edge) * (~bucket[3].edge >> 31 & 1):
+                        slot = self._probe(edge)
+                    there: int32_t = nodes[slot].edge == edge
+                    end: int32_t = starts[i] + depth + 1
+                    values[i], edges[i] = nodes[slot].value | there - 1, _edge(slot, codes[end])
+                    going[i] = there & (end < length) & ~nodes[slot].dead_ends >> codes[end] % 32
         finally:
             free(edges)
         return found
 
     def _node(self, word):
         """The node that holds this word's value, or NULL."""
+        if not self.size:
+            return cython.NULL
         slot: uint32_t = ROOT
         character: cython.Py_UCS4
         for character in word:
@@ -171,13 +189,15 @@ class Matcher:
         multiplier: uint64_t = 0x9E3779B97F4A7C15
         edge *= multiplier
         mixed: uint64_t = (edge ^ edge >> 32) * multiplier
-        return cython.cast(uint32_t, 4 * ((mixed >> 32) * self._buckets >> 32))
+        return DIRECT + cython.cast(uint32_t, 4 * ((mixed >> 32) * self._buckets >> 32))
 
     def _probe(self, edge):
         """The slot of this edge's node, or the unused one where it belongs."""
+        if edge - _edge(ROOT, 0) < DIRECT:
+            return cython.cast(uint32_t, edge)
         slot: uint32_t = self._bucket(edge)
         while self._nodes[slot].edge != edge and self._nodes[slot].edge != UNUSED:
-            slot = 0 if slot + 1 == 4 * self._buckets else slot + 1
+            slot = DIRECT if slot + 1 == DIRECT + 4 * self._buckets else slot + 1
         return slot
 
     def _reserve(self, more):
@@ -186,13 +206,12 @@ class Matcher:
             return 0
         if self._used + more > MAX_NODES:
             raise MemoryError("too many words for one dictionary")
-        buckets: cython.Py_ssize_t = max(2 * self._buckets, (self._used + more) // 2 + 1)
-        node_array = np.full(8 * buckets + 8, UNUSED, np.uint64)
+        buckets: cython.Py_ssize_t = max(2 * self._buckets, (self._used + more) // 2 + 64)
+        node_array = np.full(2 * (DIRECT + 4 * buckets) + 8, UNUSED, np.uint64)
         aligned: uint64_t[::1] = node_array[-node_array.ctypes.data % 64 // 8 :]
         arrivals: uint32_t[::1] = np.empty(2 * buckets, np.uint32)
-        if (
-            buckets > self._buckets
-        ):  # NumPy let go of the GIL, so another editor may have been first.
+        # NumPy let go of the GIL, so another editor may have grown the table first.
+        if buckets > self._buckets:
             old: cython.pointer[Node] = self._nodes
             self._nodes = cython.cast(cython.pointer[Node], cython.address(aligned[0]))
             self._buckets = buckets
