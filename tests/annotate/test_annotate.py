@@ -75,6 +75,13 @@ def test_trees_count_through_the_record(tmp_path):
         assert (record["ends"][head - 1] if head else None) == expected
 
 
+@pytest.mark.parametrize("text", [*LINES, " 2024年的加速度\x1c\u3000 \u0301New York\n"])
+def test_coarse_words_with_offsets(text):
+    words, starts, ends = Analysis(jufa.load(), "words", offsets=True, coarse=True)(text)
+    assert words == jufa.cut(text, coarse=True)
+    assert words == [text[start:end] for start, end in zip(starts, ends, strict=True)]
+
+
 def test_json_keeps_its_other_fields_to_the_letter(tmp_path, words):
     opening = '{"id": 1.10, "big": 123456789012345678901234567890, "body": "\\u6211\\ud800"'
     (tmp_path / "dump").write_text(opening + "} \n\n")

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from jufa.errors import ModelError, UsageError
+from jufa.formats.offsets import locate
 from jufa.pipeline import Pipeline
 from jufa.text.sentence import ANNOTATIONS, TAGS
 
@@ -20,10 +21,13 @@ class Analysis:
     level: str = "trees"
     offsets: bool = False
     prefix: str = ""
+    coarse: bool = False
 
     def __post_init__(self) -> None:
         if self.level not in LEVELS:
             raise UsageError(f"unknown level {self.level!r}; choose from {', '.join(LEVELS)}")
+        if self.coarse and self.level != "words":
+            raise UsageError("tags and trees are of fine words; give --level words with --coarse")
         fills = self.nlp.model.fills
         if self.level == "trees" and not fills("heads"):
             raise ModelError("this model has no parser; give --level words or --level tags")
@@ -39,8 +43,9 @@ class Analysis:
 
     def __call__(self, text: str) -> list[list[Any]]:
         """The fields' values. Heads and sentences count from 1 through the whole text."""
-        if self.level == "words" and not self.offsets:
-            return [self.nlp.cut(text)]
+        if self.level == "words":
+            words = self.nlp.cut(text, self.coarse)
+            return [words, *(locate(words, text) or ())] if self.offsets else [words]
         columns: dict[str, list[Any]] = {n.removeprefix(self.prefix): [] for n in self.fields()}
         for number, sentence in enumerate(self.nlp.analyse(text, LEVELS[self.level]).sentences, 1):
             before = len(columns["words"])
@@ -60,4 +65,5 @@ class Analysis:
             "model": hashlib.sha256(self.nlp.model.to_bytes()).hexdigest(),
             "user words": hashlib.sha256(words).hexdigest(),
             "fields": list(self.fields()),
+            "coarse": self.coarse,
         }

@@ -39,6 +39,7 @@ def annotate(
         str, Option("--output", "-o", metavar="FOLDER", help="For the parts and the rejects.")
     ],
     level: Annotated[Level, Option(help="How far to analyse.")] = Level.trees,
+    coarse: Annotated[bool, Option("--coarse", help="Larger words, at --level words.")] = False,
     field: TextField = "text",
     offsets: Annotated[bool, Option("--offsets", help="Add each word's start and end.")] = False,
     prefix: Annotated[str, Option(help="Put this before the name of each new field.")] = "",
@@ -62,7 +63,7 @@ def annotate(
     from jufa.annotate import Analysis, annotate
     from jufa.annotate.folder import REJECTS
 
-    analysis = Analysis(load_pipeline(model, user_words), level, offsets, prefix)
+    analysis = Analysis(load_pipeline(model, user_words), level, offsets, prefix, coarse)
     workers = workers or min(os.cpu_count() or 1, MOST_DEFAULT_WORKERS)
     with workers_or_cluster(workers, scheduler) as pool, progress_bars() as progress:
         summary = annotate(
