@@ -3,7 +3,7 @@
     python benchmarks/search.py CORPORA
 
 Rankings are cut at 100. Every row uses the same indexer.
-Indexing is timed in CPU seconds with models loaded, best of three.
+Indexing is timed in CPU seconds with models loaded, best of two.
 """
 
 import json
@@ -79,7 +79,7 @@ def main(corpora: Path):
     for name, terms in kinds.items():
         terms.find("预热")
         seconds = []
-        for _ in range(3):
+        for _ in range(2):
             started = time.process_time()
             index = Index.build(texts, terms)
             seconds.append(time.process_time() - started)
