@@ -19,6 +19,8 @@ PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
         "docs/training.md",
         "docs/confidence.md",
         "docs/new-words.md",
+        "docs/language-models.md",
+        "docs/pinyin.md",
         "docs/workbench.md",
     ],
 )

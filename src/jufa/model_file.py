@@ -2,8 +2,10 @@
 
 import json
 import zlib
+from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 from safetensors import SafetensorError, safe_open
@@ -15,6 +17,8 @@ from jufa.state import State
 
 FORMAT_VERSION = 1
 HEADER_KEY = "jufa"
+DAMAGE = (SafetensorError, ValueError, LookupError, TypeError, AttributeError, RecursionError)
+Stored = TypeVar("Stored")
 
 
 def write_state(path: FilePath, kind: str, state: State) -> None:
@@ -28,6 +32,24 @@ def state_bytes(kind: str, state: State) -> bytes:
     header = {"version": FORMAT_VERSION, "kind": kind, "settings": state.settings}
     header["checksum"] = _checksum(json.loads(json.dumps(header)), arrays)
     return save(arrays, {HEADER_KEY: json.dumps(header)})
+
+
+def read_model(path: FilePath, kind: str, from_state: Callable[[State], Stored]) -> Stored:
+    """What `from_state` makes of the file. Its complaints name the file too."""
+    state = read_state(path, kind)
+    try:
+        return from_state(state)
+    except ModelError as error:
+        raise ModelError(error.problem, Place(str(path))) from None
+
+
+def stored_kind(path: FilePath) -> str | None:
+    """What a model file says it is for, or None if it is no such file. A pipe is left unread."""
+    with suppress(OSError, *DAMAGE):
+        if Path(path).is_file():
+            with safe_open(path, "numpy", backend="pread") as file:
+                return str(json.loads(file.metadata()[HEADER_KEY])["kind"])
+    return None
 
 
 def read_state(path: FilePath, kind: str) -> State:
@@ -45,7 +67,7 @@ def read_state(path: FilePath, kind: str) -> State:
         raise ModelError(f"cannot be read ({error.strerror}); check the path", place) from None
     except ModelError:
         raise
-    except (SafetensorError, ValueError, LookupError, TypeError, AttributeError, RecursionError):
+    except DAMAGE:
         problem = "is not a jufa model, or is cut short or damaged; copy or train it again"
         raise ModelError(problem, place) from None
     if not whole:

@@ -18,6 +18,7 @@ from jufa.cli import (
     eval,
     explain,
     info,
+    lm,
     search,
     select,
     serve,
@@ -45,6 +46,7 @@ app.command()(serve.serve)
 app.command("eval")(eval.score)
 app.add_typer(constraints.app, name="constraints")
 app.add_typer(crf.app, name="crf")
+app.add_typer(lm.app, name="lm")
 app.add_typer(search.app, name="search")
 app.add_typer(study.app, name="study")
 app.add_typer(treebank.app, name="treebank")

@@ -2,6 +2,7 @@
 
 import json
 import sys
+import warnings
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any
@@ -76,6 +77,15 @@ def print_rows(title: str, rows: Mapping[str, Mapping[str, Any]]) -> None:
 
 def note(message: str) -> None:
     print(f"jufa: {message}", file=sys.stderr)
+
+
+@contextmanager
+def noting_warnings() -> Iterator[None]:
+    """Python's warnings as one-line notes."""
+    with warnings.catch_warnings():
+        warnings.simplefilter("default", UserWarning)
+        warnings.showwarning = lambda message, *_, **__: note(str(message))
+        yield
 
 
 @contextmanager

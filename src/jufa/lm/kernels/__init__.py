@@ -1,0 +1,1 @@
+"""Compiled by the package build."""
