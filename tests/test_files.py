@@ -7,9 +7,8 @@ import threading
 
 import pytest
 
-from jufa import files
 from jufa.errors import DataError, UsageError
-from jufa.files import atomic_write, open_text, read_blocks, read_lines
+from jufa.files import atomic_write, open_text, read_blocks, read_lines, reading
 
 SIMPLIFIED = "今天天气很好。\n我们去公园散步。\n"
 TRADITIONAL = "今天天氣很好。\n我們去公園散步。\n"
@@ -51,7 +50,7 @@ def test_the_encoding_is_detected(saved, text, encoding):
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "gbk", "big5"])
-@pytest.mark.parametrize("size", [50_000, files.CHUNK_BYTES - 1, 2_000_001])
+@pytest.mark.parametrize("size", [50_000, reading.CHUNK_BYTES - 1, 2_000_001])
 def test_ascii_before_the_first_chinese(saved, encoding, size):
     text = ("some English\n" * size)[:size] + TRADITIONAL
     assert "".join(read_blocks(saved(text.encode(encoding)))) == text
@@ -60,7 +59,7 @@ def test_ascii_before_the_first_chinese(saved, encoding, size):
 @pytest.mark.parametrize("size", [1, 2, 5, 1000])
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "gbk"])
 def test_lines_do_not_depend_on_where_reads_end(saved, monkeypatch, size, encoding):
-    monkeypatch.setattr(files, "CHUNK_BYTES", size)
+    monkeypatch.setattr(reading, "CHUNK_BYTES", size)
     path = saved("今天天气很好\r\n\r\n乙\r丙\x0b丁\n末".encode(encoding))
     assert list(read_lines(path)) == ["今天天气很好", "", "乙", "丙\x0b丁", "末"]
     assert all(block.endswith("\n") for block in read_blocks(path))

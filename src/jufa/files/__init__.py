@@ -1,0 +1,30 @@
+"""Reading text in whatever encoding it was saved, and writing files all or nothing."""
+
+from jufa.files.names import FilePath, display_name
+from jufa.files.reading import (
+    UNPACKERS,
+    open_binary,
+    open_text,
+    read_blocks,
+    read_lines,
+    read_open,
+    read_unpacked,
+    read_utf8,
+)
+from jufa.files.writing import atomic_write, make_folder, refuse_overwriting
+
+__all__ = [
+    "UNPACKERS",
+    "FilePath",
+    "atomic_write",
+    "display_name",
+    "make_folder",
+    "open_binary",
+    "open_text",
+    "read_blocks",
+    "read_lines",
+    "read_open",
+    "read_unpacked",
+    "read_utf8",
+    "refuse_overwriting",
+]
