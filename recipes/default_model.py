@@ -19,7 +19,7 @@ from jufa.cli.display import print_rows, progress_bars
 from jufa.component import Training
 from jufa.distill import label
 from jufa.formats import read_sentences
-from jufa.pipeline.job import describe_corpus
+from jufa.pipeline.corpora import describe_corpus
 from jufa.pipeline.scoring import headline_scores
 from jufa.pipeline.training import train
 

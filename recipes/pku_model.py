@@ -15,7 +15,7 @@ from jufa.cli.display import print_rows, progress_bars
 from jufa.component import Training
 from jufa.errors import Place
 from jufa.files import atomic_write, refuse_overwriting
-from jufa.pipeline.job import describe_corpus, read_corpus
+from jufa.pipeline.corpora import describe_corpus, read_corpus
 from jufa.pipeline.scoring import headline_scores
 from jufa.pipeline.training import train
 

@@ -5,7 +5,7 @@ from toy_treebank import all_trees
 
 from jufa.decode.kernels.beam import best_heads
 from jufa.decode.trees import FREE
-from jufa.learn.weights import Weights
+from jufa.learn.weights import LinearWeights
 from jufa.parsers.kernels.scorer import Scorer
 from jufa.parsers.kernels.stack import ACTIONS, LinearPolicy
 from jufa.parsers.stack import SLOTS
@@ -17,7 +17,7 @@ def test_even_a_greedy_search_keeps_any_arcs_that_a_projective_tree_can_hold():
     sentence = Sentence.from_words("一二三四五")
     words = WordReader.for_treebank([sentence])(sentence)
     table = SLOTS.compile(["s0.word b0.word s1.word"])
-    linear = Weights.empty(ACTIONS).linear()
+    linear = LinearWeights.empty(ACTIONS).linear()
     every = all_trees(5, projective=True)
     for tree, kept in product(every, product([False, True], repeat=5)):
         policy = LinearPolicy(Scorer(table, linear, words))

@@ -4,7 +4,7 @@ from toy_treebank import all_trees, is_projective
 
 from jufa.errors import ModelError
 from jufa.features.slots import Slots
-from jufa.learn.weights import Weights
+from jufa.learn.weights import LinearWeights
 from jufa.parsers.kernels.scorer import keys_of
 from jufa.parsers.kernels.words import COLUMNS
 from jufa.parsers.model import Model
@@ -68,7 +68,7 @@ def test_scores_equal_plain_sums_of_the_stored_weights(remember):
     slots = random.integers(8, size=(5000, 3), dtype=np.int32)
     keys = keys_of(SLOTS.compile(templates), words, slots)
     known = np.unique(keys)[::2]
-    weights = Weights.quantised(known, random.normal(size=(len(known), 3)), limit=40)
+    weights = LinearWeights.quantised(known, random.normal(size=(len(known), 3)), limit=40)
     model = Model.from_state(Model(SLOTS, templates, weights).to_state(), SLOTS, 3)
     expected = (keys[:, :, None] == weights.keys).sum(axis=1) @ weights.table * weights.scale
     scores = model.scorer(words, remember=remember).score_all(slots)

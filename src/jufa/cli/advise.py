@@ -21,7 +21,7 @@ def advise(
     """Say whether a domain needs its own treebank, and of about how many sentences."""
     from jufa import study
     from jufa.formats.either import read_text_or_corpus
-    from jufa.pipeline.job import read_corpus
+    from jufa.pipeline.corpora import read_corpus
 
     with progress_bars() as progress:
         advice = study.advise(

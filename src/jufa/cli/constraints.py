@@ -131,6 +131,6 @@ def _parser(path: str) -> Any:
 
 def _read(files: list[str], format: str | None, encoding: str | None, skip: bool) -> list[Sentence]:
     from jufa.parsers.trees import usable
-    from jufa.pipeline.job import read_corpus
+    from jufa.pipeline.corpora import read_corpus
 
     return usable([s for path in files for s in read_corpus(path, format, encoding)], skip)

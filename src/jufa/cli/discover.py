@@ -32,7 +32,7 @@ def discover(
     json: Json = False,
 ) -> None:
     """Find words in raw text that the model misses, and write a user dictionary to review."""
-    from jufa.pipeline.job import read_raw
+    from jufa.pipeline.corpora import read_raw
 
     refuse_overwriting(known or (), output)
     nlp = load_pipeline(model, user_words, output, files)

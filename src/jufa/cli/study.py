@@ -101,7 +101,7 @@ def templates(
     json: Json = False,
 ) -> None:
     """Compare the named CRF template sets for segmentation, with and without B."""
-    from jufa.pipeline.job import read_corpus
+    from jufa.pipeline.corpora import read_corpus
     from jufa.segmenters.template_sets import NAMED_SETS
     from jufa.study.templates import EXACT, QUICK, study_templates
 
@@ -143,7 +143,7 @@ def parsers(
     json: Json = False,
 ) -> None:
     """Train and score every kind of parser on one treebank, and plot accuracy against speed."""
-    from jufa.pipeline.job import read_corpus
+    from jufa.pipeline.corpora import read_corpus
     from jufa.study.parsers import study_parsers
 
     with workers_or_cluster(workers, scheduler) as pool, progress_bars() as progress:
@@ -304,7 +304,7 @@ class _Reader(NamedTuple):
     folder: str
 
     def __call__(self, *paths: str) -> list[Sentence]:
-        from jufa.pipeline.job import read_corpus
+        from jufa.pipeline.corpora import read_corpus
 
         for name in "results.csv", "results.json", "report.html":
             refuse_overwriting(paths, Path(self.folder, name))

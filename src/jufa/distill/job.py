@@ -10,7 +10,8 @@ from jufa.distill.labelling import label
 from jufa.errors import DataError, UsageError
 from jufa.files import FilePath, display_name
 from jufa.models import Model
-from jufa.pipeline.job import Job, describe_corpus, read_raw
+from jufa.pipeline.corpora import describe_corpus, read_raw
+from jufa.pipeline.job import Job
 from jufa.pipeline.pipeline import Pipeline
 from jufa.segmenters.dictionary import UserWords
 from jufa.text import Column, Sentence

@@ -12,7 +12,7 @@ from jufa.decode.trees import FREE, Heads
 from jufa.joint.kernels.search import LatticeSearch
 from jufa.joint.lattice import Lattice
 from jufa.joint.words import Span
-from jufa.learn.weights import Weights
+from jufa.learn.weights import LinearWeights
 from jufa.parsers.beam import MARGIN, BeamParser
 from jufa.parsers.kernels.scorer import Scorer
 from jufa.parsers.kernels.stack import ACTIONS, LinearPolicy
@@ -88,8 +88,8 @@ def learn(
     table = SLOTS.compile(TEMPLATES)
     random = np.random.default_rng(training.seed)
 
-    def run(stage: str) -> Weights:
-        linear = Weights.empty(ACTIONS).linear()
+    def run(stage: str) -> LinearWeights:
+        linear = LinearWeights.empty(ACTIONS).linear()
         for i in passes(stage, len(examples), epochs, training, random):
             example, lattice = examples[i], examples[i].lattice
             rows = lattice.rows(reader, beam)
@@ -98,7 +98,7 @@ def learn(
             search = LatticeSearch(policy, rows, lattice.starts, lattice.ends, scores, beam)
             search.learn(example.edges, example.heads, example.costs, MARGIN)
             linear.clock += 1
-        return Weights.of(linear, 4 * features)
+        return LinearWeights.of(linear, 4 * features)
 
     weights = [run(f"joint search {number + 1}/{runs}") for number in range(runs)]
-    return Model(SLOTS, TEMPLATES, Weights.mean(weights, features))
+    return Model(SLOTS, TEMPLATES, LinearWeights.mean(weights, features))

@@ -14,8 +14,11 @@ from jufa.state import State, require
 
 
 @dataclass(frozen=True)
-class Weights:
-    """Feature `keys[i]` has the weights `table[i] * scale`, one for each output."""
+class LinearWeights:
+    """Feature `keys[i]` has the weights `table[i] * scale`, one for each output.
+
+    Unlike a CRF's `jufa.features.weights.Weights` it holds no index, which `linear` builds.
+    """
 
     keys: NDArray[np.uint64]
     table: NDArray[np.int8]

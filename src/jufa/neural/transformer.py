@@ -12,6 +12,7 @@ from jufa.component import Annotator, Training
 from jufa.decode.trees import MAX_WORDS, mask_fixed, spanning_marginals, spanning_tree
 from jufa.extras import needing_extra
 from jufa.files import FilePath
+from jufa.learn.logistic import softmax
 from jufa.neural.graph import Graph
 from jufa.neural.inputs import Tokens, Vocabulary, text_of
 from jufa.neural.labels import Labels
@@ -89,7 +90,7 @@ class Transformer(Segmenter, Annotator):
         arcs_allowed = mask_fixed(arcs.T, fixed_heads(sentence, self.labels.root))
         heads = spanning_tree(arcs_allowed)[1:]
         sentence.heads = heads.tolist()
-        relations = _softmax(self._relations(states[heads], states[1:])[0])
+        relations = softmax(self._relations(states[heads], states[1:])[0])
         deprels = [self.labels.relations[best] for best in relations.argmax(axis=1)]
         deprels[heads.argmin()] = self.labels.root
         kept = sentence.fixed_cells("deprels")
@@ -107,7 +108,7 @@ class Transformer(Segmenter, Annotator):
         upos, xpos = sentence.fixed_cells("upos"), sentence.fixed_cells("xpos")
         words = range(len(sentence))
         allowed = self.labels.allowed([*map(upos.get, words)], [*map(xpos.get, words)])
-        pairs = _softmax(np.where(allowed, scores, -np.inf))
+        pairs = softmax(np.where(allowed, scores, -np.inf))
         chances = {}
         for column, tags in self.labels.tags.items():
             chosen = tags[pairs.argmax(axis=1)]
@@ -148,9 +149,3 @@ class Transformer(Segmenter, Annotator):
         widths = units.width(1), words.width(1), relations.width(0)
         require(widths == (4, len(labels.upos), len(labels.relations)), "its labels do not fit")
         return cls(Vocabulary.from_state(state.part("vocabulary")), labels, graphs)
-
-
-def _softmax(scores: NDArray[np.floating]) -> NDArray[np.floating]:
-    weights: NDArray[np.floating] = np.exp(scores - scores.max(axis=1, keepdims=True))
-    weights /= weights.sum(axis=1, keepdims=True)
-    return weights

@@ -8,11 +8,12 @@ from numpy.typing import NDArray
 from jufa.component import Training
 from jufa.decode.trees import Heads, Scores, spanning_marginals
 from jufa.features.slots import Slots
-from jufa.learn.weights import Weights, dropout
+from jufa.learn.logistic import sparse
+from jufa.learn.weights import LinearWeights, dropout
 from jufa.parsers.kernels.scorer import Scorer
 from jufa.parsers.kernels.words import COLUMNS
 from jufa.parsers.model import Model
-from jufa.parsers.training import passes, sparse
+from jufa.parsers.training import passes
 from jufa.parsers.words import WordReader
 from jufa.text import Sentence
 
@@ -84,7 +85,7 @@ def train_arcs(
 ) -> Model:
     """AdaGrad on the likelihood of each tree among all trees, crossing ones included."""
     table = SLOTS.compile(templates)
-    linear = Weights.empty(1).linear(rate=RATE)
+    linear = LinearWeights.empty(1).linear(rate=RATE)
     random = np.random.default_rng(training.seed)
     for i in passes("arcs", len(sentences), epochs, training, random):
         size = len(sentences[i])
@@ -94,4 +95,4 @@ def train_arcs(
         arcs = sparse(gradient).nonzero()
         scorer.update_all(arc_slots(*arcs), gradient[arcs][:, None])
         linear.clock += 1
-    return Model(SLOTS, templates, Weights.of(linear, features))
+    return Model(SLOTS, templates, LinearWeights.of(linear, features))

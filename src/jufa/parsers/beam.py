@@ -11,7 +11,7 @@ from jufa.component import Training
 from jufa.decode.kernels.beam import best_heads
 from jufa.decode.trees import Heads
 from jufa.errors import UsageError
-from jufa.learn.weights import Weights, dropout
+from jufa.learn.weights import LinearWeights, dropout
 from jufa.parsers.base import Parser
 from jufa.parsers.kernels.scorer import Scorer
 from jufa.parsers.kernels.stack import ACTIONS, LinearPolicy
@@ -58,18 +58,18 @@ class BeamParser(Parser):
         sentences = usable(sentences, skip_broken)
         reader, labeller, trees = cls.prepare(sentences, training, base)
         goals = [lifted(tree) for tree in trees]
-        start = base.model if base else Model(SLOTS, TEMPLATES, Weights.empty(ACTIONS))
+        start = base.model if base else Model(SLOTS, TEMPLATES, LinearWeights.empty(ACTIONS))
         random = np.random.default_rng(training.seed)
 
-        def run(stage: str) -> Weights:
+        def run(stage: str) -> LinearWeights:
             linear = start.weights.linear()
             for i in passes(stage, len(sentences), epochs, training, random):
                 scorer = Scorer(start.table, linear, reader(sentences[i]), remember=True)
                 LinearPolicy(scorer).learn_globally(goals[i], beam, MARGIN)
                 linear.clock += 1
-            return Weights.of(linear, 4 * features)
+            return LinearWeights.of(linear, 4 * features)
 
-        weights = Weights.mean([run(f"heads {n + 1}/{runs}") for n in range(runs)], features)
+        weights = LinearWeights.mean([run(f"heads {n + 1}/{runs}") for n in range(runs)], features)
         model = Model(SLOTS, start.templates, weights)
         return cls(reader, labeller, model, beam)
 

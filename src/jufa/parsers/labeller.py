@@ -10,12 +10,13 @@ import numpy as np
 from jufa.component import Training
 from jufa.decode.trees import Heads
 from jufa.features.slots import Slots
-from jufa.learn.weights import Weights, dropout
+from jufa.learn.logistic import logistic_gradient
+from jufa.learn.weights import LinearWeights, dropout
 from jufa.parsers.kernels import labels as kernel
 from jufa.parsers.kernels.scorer import Scorer
 from jufa.parsers.kernels.words import COLUMNS, Words
 from jufa.parsers.model import Model
-from jufa.parsers.training import logistic_gradient, passes
+from jufa.parsers.training import passes
 from jufa.parsers.words import WordReader
 from jufa.state import State, require
 from jufa.text import Sentence
@@ -73,7 +74,7 @@ class Labeller:
         labels = list(dict.fromkeys([*(base.labels if base else []), *found])) or ["dep"]
         numbers: dict[str | None, int] = {label: number for number, label in enumerate(labels)}
 
-        start = base.model if base else Model(SLOTS, TEMPLATES, Weights.empty(len(labels)))
+        start = base.model if base else Model(SLOTS, TEMPLATES, LinearWeights.empty(len(labels)))
         linear = start.weights.linear(outputs=len(labels), rate=RATE)
         random = np.random.default_rng(training.seed)
         epochs = min(MAX_EPOCHS, 1 + ENOUGH_SENTENCES // len(sentences))
@@ -87,7 +88,7 @@ class Labeller:
             scorer.update_all(slots, logistic_gradient(scorer.score_all(slots), right))
             linear.clock += 1
         limit = max(MIN_FEATURES, len(start.weights.keys)) + len(sentences)
-        return cls(root, labels, Model(SLOTS, start.templates, Weights.of(linear, limit)))
+        return cls(root, labels, Model(SLOTS, start.templates, LinearWeights.of(linear, limit)))
 
     def __call__(self, words: Words, heads: Heads) -> list[str]:
         scores = self.model.score_all(words, kernel.tree_slots(words, heads))

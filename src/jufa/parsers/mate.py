@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 
 from jufa.component import Training
 from jufa.decode.trees import Heads, Scores, eisner, mask_fixed, spanning_marginals
-from jufa.learn.weights import Weights, dropout
+from jufa.learn.weights import LinearWeights, dropout
 from jufa.parsers import arcs, second_order
 from jufa.parsers.arcs import arc_scores, arc_slots, every_arc, train_arcs
 from jufa.parsers.base import Parser
@@ -67,7 +67,7 @@ class MateParser(Parser):
         goals = [lifted(tree) for tree in trees]
         pruner = train_arcs(second_order.PRUNER, sentences, goals, reader, training, 2, 60_000)
         tables = [slots.compile(templates) for slots, templates in PARTS.values()]
-        linears = [Weights.empty(1).linear() for _ in PARTS]
+        linears = [LinearWeights.empty(1).linear() for _ in PARTS]
         candidates: dict[int, NDArray[np.uint8]] = {}
 
         def rival(i: int, hidden: int) -> tuple[list[Scorer], Heads]:
@@ -94,7 +94,7 @@ class MateParser(Parser):
                 for linear in linears:
                     linear.clock += 1
         models = [
-            Model(*part, Weights.of(linear, features // len(PARTS)))
+            Model(*part, LinearWeights.of(linear, features // len(PARTS)))
             for part, linear in zip(PARTS.values(), linears, strict=True)
         ]
         return cls(reader, labeller, pruner, models)

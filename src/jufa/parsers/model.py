@@ -11,14 +11,14 @@ from jufa.features.kernels.index import KeyIndex
 from jufa.features.kernels.rows import RowSums
 from jufa.features.slots import Slots
 from jufa.learn.kernels.linear import Linear
-from jufa.learn.weights import Weights
+from jufa.learn.weights import LinearWeights
 from jufa.parsers.kernels.scorer import Scorer, keys_of
 from jufa.parsers.kernels.words import Words
 from jufa.state import State
 
 
 class Model:
-    def __init__(self, slots: Slots, templates: Sequence[str], weights: Weights) -> None:
+    def __init__(self, slots: Slots, templates: Sequence[str], weights: LinearWeights) -> None:
         self.templates = list(templates)
         self.table = slots.compile(templates)
         self.weights = weights
@@ -44,5 +44,5 @@ class Model:
 
     @classmethod
     def from_state(cls, state: State, slots: Slots, outputs: int) -> Self:
-        weights = Weights.from_state(state.part("weights"), outputs)
+        weights = LinearWeights.from_state(state.part("weights"), outputs)
         return cls(slots, state.strings("templates"), weights)

@@ -9,11 +9,12 @@ import numpy as np
 from jufa.component import Training
 from jufa.decode.trees import FREE, Heads
 from jufa.features.slots import Slots
-from jufa.learn.weights import Weights, dropout
+from jufa.learn.logistic import logistic_gradient
+from jufa.learn.weights import LinearWeights, dropout
 from jufa.parsers.kernels.scorer import Scorer
 from jufa.parsers.kernels.words import COLUMNS, Words
 from jufa.parsers.model import Model
-from jufa.parsers.training import logistic_gradient, passes
+from jufa.parsers.training import passes
 from jufa.parsers.words import WordReader
 from jufa.state import State
 from jufa.text import Sentence
@@ -45,7 +46,7 @@ class RootFinder:
         training: Training,
     ) -> Self:
         table = SLOTS.compile(TEMPLATES)
-        linear = Weights.empty(1).linear(rate=RATE)
+        linear = LinearWeights.empty(1).linear(rate=RATE)
         random = np.random.default_rng(training.seed)
         for i in passes("roots", len(sentences), EPOCHS, training, random):
             scorer = Scorer(table, linear, reader(sentences[i]), dropout(random, DROPOUT))
@@ -53,7 +54,7 @@ class RootFinder:
             gradient = logistic_gradient(scorer.score_all(slots).T, trees[i][None, 1:] == 0)
             scorer.update_all(slots, gradient.T)
             linear.clock += 1
-        return cls(Model(SLOTS, TEMPLATES, Weights.of(linear, FEATURE_LIMIT)))
+        return cls(Model(SLOTS, TEMPLATES, LinearWeights.of(linear, FEATURE_LIMIT)))
 
     def with_root(self, words: Words, fixed: Heads | None) -> Heads:
         """`fixed`, with the likeliest free word made the root if none is yet."""

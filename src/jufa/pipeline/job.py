@@ -1,6 +1,5 @@
 """Training from files to a file, with the card that records it."""
 
-import hashlib
 import os
 from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass, field, replace
@@ -12,10 +11,10 @@ from jufa.component import Progress, Training, no_progress
 from jufa.errors import DataError, Place, UsageError
 from jufa.features.templates import Templates
 from jufa.files import FilePath, atomic_write, display_name, read_lines, refuse_overwriting
-from jufa.formats import read_sentences, starts_as_conll
 from jufa.formats.partial import read_partial
 from jufa.formats.word_lists import Entry, read_word_list
 from jufa.models import Model
+from jufa.pipeline.corpora import describe_corpus, read_corpus, read_raw
 from jufa.pipeline.pipeline import Pipeline
 from jufa.pipeline.scoring import GivenLevel, headline_scores
 from jufa.pipeline.training import train
@@ -178,24 +177,6 @@ class Job:
         return scores
 
 
-def read_corpus(path: FilePath, format: str | None, encoding: str | None) -> list[Sentence]:
-    """All of a file's sentences, of which there must be some."""
-    if sentences := list(read_sentences(path, format, encoding)):
-        return sentences
-    raise DataError("holds no sentences; give an annotated corpus", Place(display_name(path), 1))
-
-
-def read_raw(path: FilePath, encoding: str | None, remedy: str = "give raw text") -> list[str]:
-    """The lines of a file of raw text, of which there must be some."""
-    lines = list(read_lines(path, encoding))
-    place = Place(display_name(path), 1)
-    if not any(map(str.strip, lines)):
-        raise DataError("holds no text; give raw text", place)
-    if starts_as_conll(lines)[0]:
-        raise DataError(f"is a treebank, not raw text; {remedy}", place)
-    return lines
-
-
 def _trial_split(corpora: Sequence[list[Sentence]]) -> tuple[list[Sentence], list[Sentence]]:
     """The sentences to train on, and the end of each file to score, if that is enough to tell.
 
@@ -207,18 +188,3 @@ def _trial_split(corpora: Sequence[list[Sentence]]) -> tuple[list[Sentence], lis
     ends = (s for corpus, cut in zip(corpora, cuts, strict=True) for s in corpus[cut:])
     held = [sentence for sentence in ends if sentence.text not in seen]
     return rest, held if sum(map(len, held)) >= MIN_HELD_WORDS else []
-
-
-def describe_corpus(path: FilePath, sentences: Sequence[Sentence]) -> dict[str, Any]:
-    """A card's entry. The folder is left out, since models get shared."""
-    digest = hashlib.sha256()
-    for s in sentences:
-        for cells in (s.words, s.upos, s.xpos, s.deprels):
-            digest.update(f"{' '.join(filter(None, cells))}\n".encode(errors="surrogatepass"))
-        digest.update(f"{s.heads}\n".encode())
-    return {
-        "file": Path(display_name(path)).name,
-        "sentences": len(sentences),
-        "words": sum(map(len, sentences)),
-        "sha256 of the annotation": digest.hexdigest(),
-    }

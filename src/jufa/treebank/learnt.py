@@ -17,14 +17,15 @@ from jufa.decode.trees import MAX_WORDS, Heads, spanning_marginals, spanning_tre
 from jufa.errors import DataError, ModelError, Place
 from jufa.features.slots import Slots
 from jufa.files import FilePath
-from jufa.learn.weights import Weights, dropout
+from jufa.learn.logistic import logistic_gradient, sparse
+from jufa.learn.weights import LinearWeights, dropout
 from jufa.model_file import read_state, write_state
 from jufa.parsers import arcs, labeller
 from jufa.parsers.kernels.labels import tree_slots
 from jufa.parsers.kernels.scorer import Scorer
 from jufa.parsers.kernels.words import COLUMNS, Words
 from jufa.parsers.model import Model
-from jufa.parsers.training import logistic_gradient, passes, sparse
+from jufa.parsers.training import passes
 from jufa.parsers.trees import check_length
 from jufa.parsers.words import WordReader
 from jufa.state import State, require
@@ -212,7 +213,7 @@ def _learn_arcs(
     pairs: Sequence[Pair], tables: list[Words], trees: list[Heads], training: Training
 ) -> Model:
     table = ARC_SLOTS.compile(ARC_TEMPLATES)
-    linear = Weights.empty(1).linear(rate=RATE)
+    linear = LinearWeights.empty(1).linear(rate=RATE)
     random = np.random.default_rng(training.seed)
     for i in passes("heads", len(pairs), EPOCHS, training, random):
         slots = _arc_slots(Guide(pairs[i][0]))
@@ -221,7 +222,7 @@ def _learn_arcs(
         expected = spanning_marginals(_arc_scores(scorer, slots))[heads, words]
         scorer.update_all(slots, sparse((trees[i][words] == heads) - expected)[:, None])
         linear.clock += 1
-    return Model(ARC_SLOTS, ARC_TEMPLATES, Weights.of(linear, FEATURES))
+    return Model(ARC_SLOTS, ARC_TEMPLATES, LinearWeights.of(linear, FEATURES))
 
 
 def _learn_cells(
@@ -234,7 +235,7 @@ def _learn_cells(
     wanted = [_wanted(column, *pair) for pair in pairs]
     labels = sorted({label for row in wanted for label in row if label}) or [_NONE]
     table = CELL_SLOTS.compile(CELL_TEMPLATES)
-    linear = Weights.empty(len(labels)).linear(rate=RATE)
+    linear = LinearWeights.empty(len(labels)).linear(rate=RATE)
     random = np.random.default_rng(training.seed)
     for i in passes(column, len(pairs), EPOCHS, training, random):
         right = np.array(wanted[i])[:, None] == labels
@@ -243,7 +244,9 @@ def _learn_cells(
         gradient = logistic_gradient(scorer.score_all(slots[i][judged]), right[judged])
         scorer.update_all(slots[i][judged], gradient)
         linear.clock += 1
-    return _Classifier(labels, Model(CELL_SLOTS, CELL_TEMPLATES, Weights.of(linear, FEATURES)))
+    return _Classifier(
+        labels, Model(CELL_SLOTS, CELL_TEMPLATES, LinearWeights.of(linear, FEATURES))
+    )
 
 
 def _wanted(column: Column, source: Sentence, target: Sentence) -> list[str]:

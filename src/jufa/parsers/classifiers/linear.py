@@ -6,7 +6,8 @@ from typing import Self
 import numpy as np
 
 from jufa.component import Training
-from jufa.learn.weights import Weights, dropout
+from jufa.learn.logistic import logistic_gradient
+from jufa.learn.weights import LinearWeights, dropout
 from jufa.parsers.classifiers.base import Classifier, Lessons, indicator_matrix, scikit_learn
 from jufa.parsers.kernels.greedy import BARRED, decisions
 from jufa.parsers.kernels.scorer import Scorer
@@ -14,7 +15,7 @@ from jufa.parsers.kernels.stack import ACTIONS, LinearPolicy
 from jufa.parsers.kernels.words import Words
 from jufa.parsers.model import Model
 from jufa.parsers.stack import GREEDY_TEMPLATES, SLOTS
-from jufa.parsers.training import logistic_gradient, passes
+from jufa.parsers.training import passes
 from jufa.state import State
 
 FEATURE_LIMIT = 150_000
@@ -44,7 +45,7 @@ class Maxent(LinearClassifier):
     def train(cls, lessons: Lessons, training: Training) -> Self:
         """After one pass it follows its own mistakes, to learn the best way on from them."""
         table = SLOTS.compile(GREEDY_TEMPLATES)
-        linear = Weights.empty(ACTIONS).linear(rate=RATE)
+        linear = LinearWeights.empty(ACTIONS).linear(rate=RATE)
         random = np.random.default_rng(training.seed)
         count = len(lessons.sentences)
         for i in passes("heads", count, EPOCHS, training, random):
@@ -57,7 +58,7 @@ class Maxent(LinearClassifier):
             cheapest = costs == costs.min(axis=1, keepdims=True)
             scorer.update_all(slots, logistic_gradient(scores, cheapest))
             linear.clock += 1
-        return cls(Model(SLOTS, GREEDY_TEMPLATES, Weights.of(linear, FEATURE_LIMIT)))
+        return cls(Model(SLOTS, GREEDY_TEMPLATES, LinearWeights.of(linear, FEATURE_LIMIT)))
 
 
 class Svm(LinearClassifier):
@@ -78,5 +79,5 @@ class Svm(LinearClassifier):
             else:
                 table[:, action] = 0.01 if chosen.any() else -0.01
         training.progress("heads", ACTIONS, ACTIONS)
-        weights = Weights.quantised(keys.flat[places], table, FEATURE_LIMIT)
+        weights = LinearWeights.quantised(keys.flat[places], table, FEATURE_LIMIT)
         return cls(Model(SLOTS, GREEDY_TEMPLATES, weights))
