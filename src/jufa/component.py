@@ -46,6 +46,11 @@ class Component(ABC):
         continue a trained model takes that model as `base`.
         """
 
+    @classmethod
+    def checked_options(cls, **options: Any) -> dict[str, Any]:
+        """Some of `train`'s options, ready for it. A pipeline asks before it trains anything."""
+        return options
+
     @abstractmethod
     def to_state(self) -> State: ...
 

@@ -8,15 +8,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from jufa.component import Annotator, Training
-from jufa.errors import UsageError
 from jufa.formats.word_lists import Entry
 from jufa.joint.examples import jackknifed
 from jufa.joint.lattice import Lattice
 from jufa.joint.search import Trust, best_analysis, learn
 from jufa.joint.words import Cuts, spans_of
-from jufa.parsers.beam import MAX_BEAM, BeamParser
+from jufa.parsers.beam import BeamParser
 from jufa.parsers.fixed import fixed_heads
-from jufa.parsers.training import check_positive
 from jufa.parsers.trees import check_length, gold_trees, usable
 from jufa.segmenters.base import Segmenter
 from jufa.segmenters.crf import CRFSegmenter
@@ -63,10 +61,7 @@ class JointAnalyser(Segmenter, Annotator):
         skip_broken: bool = False,
     ) -> Self:
         """Keep `beam` hypotheses, average `runs` of `epochs` passes, store at most `features`."""
-        options = {"beam": beam, "epochs": epochs, "runs": runs, "features": features}
-        check_positive(**options)
-        if beam > MAX_BEAM:
-            raise UsageError(f"beam must be at most {MAX_BEAM}, not {beam}")
+        options = BeamParser.checked_options(beam=beam, epochs=epochs, runs=runs, features=features)
         sentences = usable(sentences, skip_broken)
         trees = gold_trees(sentences, MAX_WORDS)
         lexicons = [list(entries) for entries in lexicons]

@@ -3,7 +3,7 @@
 from abc import abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import ClassVar
+from typing import Any, ClassVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,10 +13,13 @@ from jufa.decode.trees import Heads
 from jufa.parsers.fixed import fixed_heads, impose
 from jufa.parsers.kernels.words import Words
 from jufa.parsers.labeller import Labeller
+from jufa.parsers.training import check_positive
 from jufa.parsers.trees import check_length, gold_trees
 from jufa.parsers.words import WordReader
 from jufa.state import State
 from jufa.text import Column, Sentence
+
+COUNTS = "beam", "epochs", "runs", "features"
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -32,6 +35,11 @@ class Parser(Annotator):
     @property
     def fills(self) -> tuple[Column, ...]:
         return "heads", "deprels"
+
+    @classmethod
+    def checked_options(cls, **options: Any) -> dict[str, Any]:
+        check_positive(**{name: options[name] for name in COUNTS if name in options})
+        return options
 
     @abstractmethod
     def attach(self, sentence: Sentence, words: Words, fixed: Heads | None) -> Heads:

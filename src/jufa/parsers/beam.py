@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,7 +18,7 @@ from jufa.parsers.kernels.stack import ACTIONS, LinearPolicy
 from jufa.parsers.kernels.words import Words
 from jufa.parsers.model import Model
 from jufa.parsers.stack import SLOTS, TEMPLATES
-from jufa.parsers.training import check_positive, passes
+from jufa.parsers.training import passes
 from jufa.parsers.trees import lifted, usable
 from jufa.state import State, require
 from jufa.text import Sentence
@@ -52,9 +52,7 @@ class BeamParser(Parser):
         skip_broken: bool = False,
     ) -> Self:
         """Keep `beam` hypotheses, average `runs` of `epochs` passes, store at most `features`."""
-        check_positive(beam=beam, epochs=epochs, runs=runs, features=features)
-        if beam > MAX_BEAM:
-            raise UsageError(f"beam must be at most {MAX_BEAM}, not {beam}")
+        cls.checked_options(beam=beam, epochs=epochs, runs=runs, features=features)
         sentences = usable(sentences, skip_broken)
         reader, labeller, trees = cls.prepare(sentences, training, base)
         goals = [lifted(tree) for tree in trees]
@@ -72,6 +70,12 @@ class BeamParser(Parser):
         weights = LinearWeights.mean([run(f"heads {n + 1}/{runs}") for n in range(runs)], features)
         model = Model(SLOTS, start.templates, weights)
         return cls(reader, labeller, model, beam)
+
+    @classmethod
+    def checked_options(cls, **options: Any) -> dict[str, Any]:
+        if (beam := options.get("beam", 1)) > MAX_BEAM:
+            raise UsageError(f"beam must be at most {MAX_BEAM}, not {beam}")
+        return super().checked_options(**options)
 
     def attach(self, sentence: Sentence, words: Words, fixed: Heads | None) -> Heads:
         return self._search(words, fixed, 0)

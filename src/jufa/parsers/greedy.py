@@ -10,7 +10,7 @@ two-phase   The first phase sets aside each verb that depends on a word to its l
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 
@@ -20,6 +20,7 @@ from jufa.decode.trees import FREE, Heads
 from jufa.errors import UsageError
 from jufa.parsers.base import Parser
 from jufa.parsers.classifiers import CLASSIFIERS, Classifier, Lessons
+from jufa.parsers.classifiers.base import scikit_learn
 from jufa.parsers.kernels.words import Words
 from jufa.parsers.roots import RootFinder
 from jufa.parsers.trees import lifted, usable
@@ -49,9 +50,7 @@ class GreedyParser(Parser):
         skip_broken: bool = False,
     ) -> Self:
         """`classifier`: maxent, svm, tree or memory. `variant`: plain, root-first or two-phase."""
-        for value, known in (classifier, CLASSIFIERS), (variant, VARIANTS):
-            if value not in known:
-                raise UsageError(f"unknown choice {value!r}; use one of {', '.join(known)}")
+        cls.checked_options(classifier=classifier, variant=variant)
         sentences = usable(sentences, skip_broken)
         reader, labeller, trees = cls.prepare(sentences, training)
         goals = [lifted(tree) for tree in trees]
@@ -67,6 +66,15 @@ class GreedyParser(Parser):
         if variant == "two-phase":
             second = learn([_settled(reader(s), t) for s, t in zip(sentences, goals, strict=True)])
         return cls(reader, labeller, classifier, roots, first, second)
+
+    @classmethod
+    def checked_options(cls, **options: Any) -> dict[str, Any]:
+        for name, known in ("classifier", CLASSIFIERS), ("variant", VARIANTS):
+            if name in options and options[name] not in known:
+                raise UsageError(f"unknown {name} {options[name]!r}; use one of {', '.join(known)}")
+        if "classifier" in options and CLASSIFIERS[options["classifier"]].needs_scikit_learn:
+            scikit_learn("base")
+        return options
 
     def attach(self, sentence: Sentence, words: Words, fixed: Heads | None) -> Heads:
         if self.roots:

@@ -23,7 +23,7 @@ from jufa.parsers.kernels.parts import LinearParts, tree_parts
 from jufa.parsers.kernels.scorer import Scorer
 from jufa.parsers.kernels.words import Words
 from jufa.parsers.model import Model
-from jufa.parsers.training import check_positive, passes
+from jufa.parsers.training import passes
 from jufa.parsers.trees import lifted, usable
 from jufa.state import State
 from jufa.text import Sentence
@@ -61,7 +61,7 @@ class MateParser(Parser):
         skip_broken: bool = False,
     ) -> Self:
         """Pass `epochs` times over the trees, and store at most `features`."""
-        check_positive(epochs=epochs, features=features)
+        cls.checked_options(epochs=epochs, features=features)
         sentences = usable(sentences, skip_broken)
         reader, labeller, trees = cls.prepare(sentences, training)
         goals = [lifted(tree) for tree in trees]

@@ -19,7 +19,6 @@ from jufa.parsers.arcs import SLOTS, TEMPLATES, arc_scores, every_arc, train_arc
 from jufa.parsers.base import Parser
 from jufa.parsers.kernels.words import Words
 from jufa.parsers.model import Model
-from jufa.parsers.training import check_positive
 from jufa.parsers.trees import usable
 from jufa.state import State
 from jufa.text import Sentence
@@ -43,7 +42,7 @@ class MstParser(Parser):
         skip_broken: bool = False,
     ) -> Self:
         """Pass `epochs` times over the trees, and store at most `features`."""
-        check_positive(epochs=epochs, features=features)
+        cls.checked_options(epochs=epochs, features=features)
         sentences = usable(sentences, skip_broken)
         reader, labeller, trees = cls.prepare(sentences, training)
         model = train_arcs(TEMPLATES, sentences, trees, reader, training, epochs, features)

@@ -13,6 +13,8 @@ from jufa.learn.settings import Settings
 from jufa.models import TASKS, Model, find_algorithm
 from jufa.models.model import Part
 from jufa.parallel import ordered_map
+from jufa.parsers.base import Parser
+from jufa.parsers.trees import check_length
 from jufa.taggers.base import Tagger
 from jufa.text import Column, Sentence
 from jufa.text.sentence import TAGS
@@ -59,19 +61,21 @@ def train(
         raise UsageError(f"this {task} has no option {name.replace('_', '-')!r}")
     if not any(sentences) and not (task == "segmenter" and any(map(options.get, WITHOUT_CORPUS))):
         raise DataError("there is nothing to learn from; give at least one annotated sentence")
-    if "parser" in classes and not options.get("skip_broken"):
-        for sentence in sentences:  # before any long work
-            check_tree(sentence)
+    parts: dict[str, Part] = {part.task: part for part in base.parts} if base else {}
+    # Whatever a later stage would refuse is refused here, before any long work.
+    chosen = {}
+    for stage, cls in classes.items():
+        chosen[stage] = cls.checked_options(**{k: options[k] for k in options if k in taken[stage]})
+        if stage in parts:
+            chosen[stage]["base"] = _continued(parts[stage], cls)
+        if issubclass(cls, Parser):
+            _check_trees(sentences, cls.max_words, options.get("skip_broken", False))
     if training.dev and not base:
         for column in (column for stage in classes for column in LABELS.get(stage, ())):
             _warn_of_new_labels(column, sentences, training.dev)
-    parts: dict[str, Part] = {part.task: part for part in base.parts} if base else {}
 
     def fit(stage: str, examples: Sequence[Sentence], training: Training) -> Component:
-        chosen = {k: v for k, v in options.items() if k in taken[stage]}
-        if base and stage in parts:
-            chosen["base"] = _continued(parts[stage], classes[stage])
-        return classes[stage].train(examples, training, **chosen)
+        return classes[stage].train(examples, training, **chosen[stage])
 
     trained: dict[str, Component] = {}
     for stage in classes:
@@ -82,8 +86,10 @@ def train(
             refit = fit if "tagger" in trained else None
             examples = _parser_examples(task, sentences, tagger, refit, training)
         trained[stage] = fit(stage, examples, stage_training)
-    if task == "tagger" and "tagger" in parts and _other_tags(parts["tagger"], trained["tagger"]):
-        parts.pop("parser", None)  # It could not read them.
+        if stage == "tagger" and stage in parts and _other_tags(parts[stage], trained[stage]):
+            # The old parser could not read them, so it is neither kept nor continued.
+            parts.pop("parser", None)
+            chosen.get("parser", {}).pop("base", None)
     everything = parts | trained
     return Model(everything[stage] for stage in TASKS if stage in everything)
 
@@ -125,6 +131,13 @@ def _plan(
         )
         for stage in STAGES
     }
+
+
+def _check_trees(sentences: Sequence[Sentence], max_words: int, skip_broken: bool) -> None:
+    for sentence in sentences:
+        if not (skip_broken and tree_fault(sentence)):
+            check_tree(sentence)
+            check_length(sentence, max_words)
 
 
 def _warn_of_new_labels(

@@ -5,14 +5,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from importlib import import_module
 from types import ModuleType
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from jufa.component import Training
 from jufa.decode.trees import Heads
-from jufa.errors import UsageError
+from jufa.extras import needing_extra
 from jufa.parsers.kernels.greedy import decisions
 from jufa.parsers.kernels.scorer import keys_of
 from jufa.parsers.kernels.stack import WordPolicy
@@ -45,6 +45,9 @@ class Lessons:
 
 
 class Classifier(ABC):
+    needs_scikit_learn: ClassVar[bool] = False
+    """To train; none needs it to run."""
+
     @classmethod
     @abstractmethod
     def train(cls, lessons: Lessons, training: Training) -> Self: ...
@@ -61,11 +64,8 @@ class Classifier(ABC):
 
 
 def scikit_learn(module: str) -> ModuleType:
-    try:
+    with needing_extra("classifiers", "training this classifier"):
         return import_module(f"sklearn.{module}")
-    except ImportError:
-        problem = 'training this classifier needs scikit-learn; run: pip install ".[classifiers]"'
-        raise UsageError(problem) from None
 
 
 def indicator_matrix(keys: NDArray[np.uint64], min_count: int) -> tuple[Any, NDArray[np.intp]]:

@@ -62,6 +62,8 @@ class Maxent(LinearClassifier):
 
 
 class Svm(LinearClassifier):
+    needs_scikit_learn = True
+
     @classmethod
     def train(cls, lessons: Lessons, training: Training) -> Self:
         """Each action against the rest. The templates stand in for a polynomial kernel."""

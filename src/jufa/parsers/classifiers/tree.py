@@ -21,6 +21,7 @@ CHOICES_PER_LEAF = 20_000
 class DecisionTree(Classifier):
     """The arrays are those of `TreePolicy`."""
 
+    needs_scikit_learn = True
     arrays: dict[str, NDArray[Any]]
 
     def __init__(

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 
@@ -39,13 +39,19 @@ class ConstraintParser(Parser):
         skip_broken: bool = False,
     ) -> Self:
         """Take `rules`, a file of them or "ud-chinese"; without, induce them from the trees."""
+        given: Rules | None = cls.checked_options(rules=rules)["rules"]
         sentences = usable(sentences, skip_broken)
-        if not isinstance(rules, Rules):
-            rules = induce(sentences) if rules is None else Rules.load(rules)
+        rules = given or induce(sentences)
         if sentences:
             rules.require_tags(lambda tags: any(s.has(tags) for s in sentences), "the treebank")
         reader, labeller, _ = cls.prepare(sentences, training)
         return cls(reader, labeller, rules)
+
+    @classmethod
+    def checked_options(cls, **options: Any) -> dict[str, Any]:
+        if not isinstance(options.get("rules"), Rules | None):
+            options["rules"] = Rules.load(options["rules"])
+        return options
 
     def attach(self, sentence: Sentence, words: Words, fixed: Heads | None) -> Heads:
         return _heads(self._solve(sentence))
