@@ -20,6 +20,12 @@ def test_continues_with_new_labels_and_remembers(parser):
         assert sentence == gold
 
 
+def test_another_label_set_replaces_the_old_one(parser):
+    new = tree("老师/NOUN/2/SBV 买/VERB/0/HED 书/NOUN/2/VOB 。/PUNCT/2/punct")
+    labeller = BeamParser.train([new] * 20, Training(), base=parser).labeller
+    assert (labeller.root, set(labeller.labels)) == ("HED", {"SBV", "VOB", "punct"})
+
+
 def test_the_same_seed_gives_the_same_model(parser):
     again = BeamParser.train(treebank(), Training(threads=2)).to_state().arrays
     assert all((again[name] == array).all() for name, array in parser.to_state().arrays.items())

@@ -62,12 +62,16 @@ class Labeller:
         training: Training,
         base: "Labeller | None" = None,
     ) -> Self:
+        """A few new labels join those of `base`. If most arcs have a new one, they replace them."""
         arcs = Counter(
             (label, head == 0)
             for sentence in sentences
             for head, label in zip(sentence.heads, sentence.deprels, strict=True)
             if label is not None
         ).most_common()
+        known = {base.root, *base.labels} if base else set()
+        if 2 * sum(n for (label, _), n in arcs if label not in known) > sum(n for _, n in arcs):
+            base = None
         usual_root = base.root if base else "root"
         root = next((label for (label, at_root), _ in arcs if at_root), usual_root)
         found = [label for (label, at_root), _ in arcs if not at_root and label != root]
