@@ -20,7 +20,7 @@ from jufa.taggers.base import Chain, Tagger
 from jufa.taggers.continuing import in_own_column, starting_crf
 from jufa.taggers.kernels.columns import WordColumns
 from jufa.taggers.kernels.paths import PathFinder
-from jufa.taggers.labels import Labels, tag_pairs
+from jufa.taggers.labels import Labels, Marks, tag_pairs
 from jufa.taggers.lexicon import Lexicon, corpus_entries
 from jufa.taggers.settled import LEAD, SettledWords
 from jufa.taggers.template_sets import WORD, corpus_templates, default_templates
@@ -87,32 +87,31 @@ class CRFTagger(Tagger):
         defaults = FOR_MANY_WORDS if large else DEFAULTS
         columns = WordColumns(folding, lexicon)
 
-        def examples(sentences: Sequence[Sentence]) -> Examples:
-            words = [word for sentence in sentences for word in sentence.words]
-            sequences = Sequences(
-                columns.cells(words), offsets_of(filter(None, map(len, sentences)))
-            )
+        def examples(sentences: Sequence[Sentence], marks: Marks) -> Examples:
+            sequences = _sequences(columns, sentences)
             scores = (start.scores(sequences), start.transitions()) if start else (None, None)
-            return Examples(sequences, *labels.encode(sentences), *scores)
+            return Examples(sequences, *marks, *scores)
 
         held_out = in_own_column(labels, training.dev)
         # With no known tag, every pass would score alike and training would stop too soon.
         telling = any(labels.knows(pair) for s in held_out for pair in tag_pairs(s))
-        dev = examples(held_out) if telling else None
-        taught = examples(sentences)
+        dev = examples(held_out, labels.encode(held_out)) if telling else None
+        gold, allowed = labels.encode(sentences)
         crf = train_crf(
             templates,
             labels.names,
-            taught,
+            examples(sentences, (gold, allowed)),  # Unnamed, so the trainer can free its cells.
             defaults.updated(**settings, seed=training.seed, threads=training.threads),
             dev.accuracy if dev else None,
             partial(training.progress, "tagger"),
         ).crf
-        uses = _word_keys(taught.sequences), taught.gold
+        settled = SettledWords()
         if base and labels.names[: len(base.labels.names)] == base.labels.names:
-            settled = base.settled.without_contradicted(*uses)
-        else:
-            settled = SettledWords.of(*uses) if many_words else SettledWords()
+            settled = base.settled.without_contradicted(
+                _word_keys(_sequences(columns, sentences)), gold
+            )
+        elif many_words:
+            settled = SettledWords.of(_word_keys(_sequences(columns, sentences)), gold)
         return cls(folding, lexicon, (start + crf if start else crf).compacted(prune), settled)
 
     def to_state(self) -> State:
@@ -133,5 +132,10 @@ class CRFTagger(Tagger):
         return cls(Folding.from_state(folding), Lexicon.from_state(lexicon), crf, settled)
 
 
+def _sequences(columns: WordColumns, sentences: Sequence[Sentence]) -> Sequences:
+    words = [word for sentence in sentences for word in sentence.words]
+    return Sequences(columns.cells(words), offsets_of(filter(None, map(len, sentences))))
+
+
 def _word_keys(sequences: Sequences) -> NDArray[np.uint64]:
-    return sequences.cells[:, WORD, 0]
+    return sequences.cells[:, WORD, 0].copy()  # A view would keep all the cells.

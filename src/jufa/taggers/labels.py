@@ -16,6 +16,7 @@ from jufa.text.sentence import TAGS
 
 SEPARATOR = "\t"
 Pair = tuple[str | None, str | None]
+Marks = tuple[NDArray[np.int32], NDArray[np.bool_] | None]
 
 
 class Labels:
@@ -69,9 +70,7 @@ class Labels:
             agree &= np.equal(self.tags[column], given[column])
         return agree
 
-    def encode(
-        self, sentences: Iterable[Sentence]
-    ) -> tuple[NDArray[np.int32], NDArray[np.bool_] | None]:
+    def encode(self, sentences: Iterable[Sentence]) -> Marks:
         """Each word's label and, if the tags of some leave a choice, the labels each may take."""
         numbers: dict[Pair, int] = {}
         pairs = (pair for sentence in sentences for pair in tag_pairs(sentence))
