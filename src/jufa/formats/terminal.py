@@ -3,7 +3,7 @@
 import re
 
 from jufa.text import Sentence
-from jufa.text.tree import check_tree
+from jufa.text.tree import check_tree, dependents_of
 
 _CONTROL = re.compile(r"[\0-\x1f\x7f-\x9f]")
 
@@ -18,9 +18,7 @@ def format_tree(sentence: Sentence) -> str:
     from rich.cells import cell_len
 
     check_tree(sentence)
-    dependents: list[list[int]] = [[] for _ in range(len(sentence) + 1)]
-    for token in sentence:
-        dependents[token.head or 0].append(token.id)
+    dependents = dependents_of(sentence)
 
     rows = []
     waiting = [(root, "", "") for root in dependents[0]]

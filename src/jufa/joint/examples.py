@@ -1,24 +1,20 @@
 """Training lattices, each made by a segmenter and a tagger that never saw its sentence."""
 
-import zlib
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from itertools import accumulate
 from math import log
 
-from jufa.component import Training, no_progress
+from jufa.component import Training
 from jufa.decode.trees import Heads
 from jufa.joint.lattice import Lattice
 from jufa.joint.search import Example
 from jufa.joint.words import LEAST_CHANCE, Cuts, spans_of
-from jufa.parallel import ordered_map
 from jufa.parsers.trees import lifted
 from jufa.segmenters.base import Segmenter
 from jufa.taggers.base import Tagger
+from jufa.taggers.folds import jackknife, retagged
 from jufa.text import Sentence
-from jufa.text.sentence import TAGS
 
-FOLDS = 5
 Parts = tuple[Segmenter, Tagger]
 
 
@@ -30,22 +26,16 @@ def jackknifed(
     training: Training,
 ) -> list[tuple[Example, Sentence]]:
     """For each sentence, its example and a copy with predicted tags. `whole` saw them all."""
-    folds = [zlib.crc32(ascii((s.upos, s.xpos)).encode()) % FOLDS for s in sentences]
-    quiet = replace(training, dev=(), threads=1, progress=no_progress)
-
-    def held_out(fold: int) -> list[tuple[Example, Sentence]]:
-        rest = [s for s, own in zip(sentences, folds, strict=True) if own != fold]
-        held = [i for i, own in enumerate(folds) if own == fold]
-        usable = held and all(any(s.has(column) for s in rest) for column in whole[1].fills)
-        parts = fit(rest, quiet) if usable else whole
-        return [_example(sentences[i], trees[i], *parts) for i in held]
-
-    examples = []
-    training.progress("lattice folds", 0, FOLDS)
-    for done, found in enumerate(ordered_map(held_out, range(FOLDS), training.threads), 1):
-        examples += found
-        training.progress("lattice folds", done, FOLDS)
-    return examples
+    examples = jackknife(
+        "lattice folds",
+        sentences,
+        training,
+        fit=fit,
+        use=lambda parts, index: _example(sentences[index], trees[index], *parts),
+        whole=whole,
+        columns=whole[1].fills,
+    )
+    return list(examples.values())
 
 
 def _example(
@@ -63,7 +53,5 @@ def _example(
     candidates = cuts.candidates(spans_of(*cuts.best_words()))
     candidates = dict.fromkeys(right, log(LEAST_CHANCE)) | candidates
     labels = tagger.labels.encode([sentence])[0].tolist()
-    retagged = sentence.copy(without=TAGS)
-    tagger.annotate(retagged)
     lattice = Lattice.of_text(text, candidates, tagger)
-    return Example.of(lattice, right, labels, lifted(tree)), retagged
+    return Example.of(lattice, right, labels, lifted(tree)), retagged(sentence, tagger)

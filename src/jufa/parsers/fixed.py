@@ -5,6 +5,7 @@ import numpy as np
 from jufa.decode.trees import FREE, NOT_ROOT, Heads
 from jufa.errors import DataError
 from jufa.text import Sentence
+from jufa.text.tree import cycles
 
 
 def fixed_heads(sentence: Sentence, root_label: str) -> Heads | None:
@@ -26,12 +27,13 @@ def fixed_heads(sentence: Sentence, root_label: str) -> Heads | None:
     roots = [word for word, head in heads.items() if head == 0]
     if len(roots) > 1:
         raise _no_tree(sentence, "there can be only one root", heads, roots)
-    if cycle := _cycle(heads):
+    fixed = np.array([heads.get(word, FREE) for word in range(len(sentence) + 1)], np.int32)
+    if cycle := next(cycles(fixed.clip(0).tolist()), None):
         raise _no_tree(sentence, "they form a cycle", heads, cycle)
     if not roots and len(heads) == len(sentence):
         labelled = [word for word, head in heads.items() if head == NOT_ROOT]
         raise _no_tree(sentence, "no word is left to be the root", heads, labelled)
-    return np.array([heads.get(word, FREE) for word in range(len(sentence) + 1)], np.int32)
+    return fixed
 
 
 def impose(tree: Heads, fixed: Heads) -> Heads:
@@ -58,19 +60,6 @@ def impose(tree: Heads, fixed: Heads) -> Heads:
         heads[word] = root
     heads[root] = 0
     return np.array(heads, np.int32)
-
-
-def _cycle(heads: dict[int, int]) -> list[int]:
-    reached_from: dict[int, int] = {}
-    for start in heads:
-        word, path = start, []
-        while word in heads and word not in reached_from:
-            reached_from[word] = start
-            path.append(word)
-            word = heads[word]
-        if reached_from.get(word) == start:
-            return path[path.index(word) :]
-    return []
 
 
 def _no_tree(sentence: Sentence, why: str, heads: dict[int, int], words: list[int]) -> DataError:

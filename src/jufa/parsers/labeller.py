@@ -10,13 +10,11 @@ import numpy as np
 from jufa.component import Training
 from jufa.decode.trees import Heads
 from jufa.features.slots import Slots
-from jufa.learn.logistic import logistic_gradient
-from jufa.learn.weights import LinearWeights, dropout
+from jufa.learn.weights import LinearWeights
 from jufa.parsers.kernels import labels as kernel
-from jufa.parsers.kernels.scorer import Scorer
 from jufa.parsers.kernels.words import COLUMNS, Words
 from jufa.parsers.model import Model
-from jufa.parsers.training import passes
+from jufa.parsers.training import Choices, learn_choices
 from jufa.parsers.words import WordReader
 from jufa.state import State, require
 from jufa.text import Sentence
@@ -42,7 +40,6 @@ TEMPLATES = [
 MAX_EPOCHS = 6
 ENOUGH_SENTENCES = 100_000
 RATE = 0.15
-DROPOUT = 0.2
 MIN_FEATURES = 25_000
 
 
@@ -80,17 +77,17 @@ class Labeller:
 
         start = base.model if base else Model(SLOTS, TEMPLATES, LinearWeights.empty(len(labels)))
         linear = start.weights.linear(outputs=len(labels), rate=RATE)
-        random = np.random.default_rng(training.seed)
-        epochs = min(MAX_EPOCHS, 1 + ENOUGH_SENTENCES // len(sentences))
-        for i in passes("labels", len(sentences), epochs, training, random):
+
+        def choices(i: int) -> Choices:
             gold = np.array([numbers.get(label, -1) for label in sentences[i].deprels], np.int32)
             gold[trees[i][1:] == 0] = -1
             words = reader(sentences[i])
-            slots = kernel.tree_slots(words, trees[i])[gold >= 0]
-            scorer = Scorer(start.table, linear, words, dropout(random, DROPOUT))
-            right = gold[gold >= 0, None] == np.arange(len(labels))
-            scorer.update_all(slots, logistic_gradient(scorer.score_all(slots), right))
-            linear.clock += 1
+            return Choices(
+                words, kernel.tree_slots(words, trees[i]), gold[:, None] == np.arange(len(labels))
+            )
+
+        epochs = min(MAX_EPOCHS, 1 + ENOUGH_SENTENCES // len(sentences))
+        learn_choices("labels", start.table, linear, choices, len(sentences), epochs, training)
         limit = max(MIN_FEATURES, len(start.weights.keys)) + len(sentences)
         return cls(root, labels, Model(SLOTS, start.templates, LinearWeights.of(linear, limit)))
 

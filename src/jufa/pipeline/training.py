@@ -2,20 +2,20 @@
 
 import inspect
 import logging
-import zlib
 from collections.abc import Sequence
 from dataclasses import fields, replace
-from typing import Any, cast
+from functools import partial
+from typing import Any
 
-from jufa.component import Annotator, Component, Training, no_progress
+from jufa.component import Annotator, Component, Training
 from jufa.errors import DataError, UsageError
 from jufa.learn.settings import Settings
 from jufa.models import TASKS, Model, find_algorithm
 from jufa.models.model import Part
-from jufa.parallel import ordered_map
 from jufa.parsers.base import Parser
 from jufa.parsers.trees import check_length
 from jufa.taggers.base import Tagger
+from jufa.taggers.folds import FOLDS, jackknife, retagged
 from jufa.text import Column, Sentence
 from jufa.text.sentence import TAGS
 from jufa.text.tree import check_tree, tree_fault
@@ -28,7 +28,6 @@ LABELS: dict[str, tuple[Column, ...]] = {
     "parser": ("deprels",),
     "pipeline": (*TAGS, "deprels"),
 }
-FOLDS = 5
 LARGE_CORPUS = 300_000
 """From this many words on, two folds stand in for five, and a parser gets no gold-tagged copies."""
 MIN_FOLDED = 100
@@ -82,8 +81,8 @@ def train(
         examples, stage_training = sentences, training
         tagger = trained.get("tagger") or ("tagger" in parts and parts["tagger"].component)
         if stage == "parser" and isinstance(tagger, Annotator) and not gold_tags:
-            stage_training = replace(training, dev=_retagged(training.dev, tagger))
-            refit = fit if "tagger" in trained else None
+            stage_training = replace(training, dev=[retagged(s, tagger) for s in training.dev])
+            refit = partial(fit, "tagger") if "tagger" in trained else None
             examples = _parser_examples(task, sentences, tagger, refit, training)
         trained[stage] = fit(stage, examples, stage_training)
         if stage == "tagger" and stage in parts and _other_tags(parts[stage], trained[stage]):
@@ -174,39 +173,20 @@ def _parser_examples(
 ) -> list[Sentence]:
     """The trees under predicted tags. `refit` trains the tagger anew, if it has seen them."""
     if refit is None or len({s.text for s in sentences}) < MIN_FOLDED:
-        return _retagged(sentences, tagger)
-    examples = _jackknifed(sentences, tagger, refit, training)
+        return [retagged(sentence, tagger) for sentence in sentences]
+    large = sum(map(len, sentences)) >= LARGE_CORPUS
+    tagged = jackknife(
+        "tagging folds",
+        sentences,
+        training,
+        fit=refit,
+        use=lambda trained, index: retagged(sentences[index], trained),
+        whole=tagger,
+        columns=tagger.fills,
+        count=2 if large else FOLDS,
+    )
+    examples = [tagged[index] for index in range(len(sentences))]
     # A parser on its own is often given right tags, and learns to trust those too.
-    if task == "parser" and sum(map(len, sentences)) < LARGE_CORPUS:
+    if task == "parser" and not large:
         examples += [sentence for sentence in sentences if not tree_fault(sentence)]
     return examples
-
-
-def _retagged(sentences: Sequence[Sentence], tagger: Annotator) -> list[Sentence]:
-    copies = [sentence.copy(without=TAGS) for sentence in sentences]
-    for copy in copies:
-        tagger.annotate(copy)
-    return copies
-
-
-def _jackknifed(
-    sentences: Sequence[Sentence], tagger: Annotator, fit: Any, training: Training
-) -> list[Sentence]:
-    """Each sentence as tagged by a tagger that never saw it."""
-    count = FOLDS if sum(map(len, sentences)) < LARGE_CORPUS else 2
-    # By the tags, so that a sentence and its twin in the other script share a fold.
-    folds = [zlib.crc32(ascii((s.upos, s.xpos)).encode()) % count for s in sentences]
-    quiet = replace(training, dev=(), threads=1, progress=no_progress)
-
-    def tag_fold(fold: int) -> list[Sentence]:
-        held = [s for s, own in zip(sentences, folds, strict=True) if own == fold]
-        rest = [s for s, own in zip(sentences, folds, strict=True) if own != fold]
-        usable = held and all(any(s.has(column) for s in rest) for column in tagger.fills)
-        return _retagged(held, cast(Annotator, fit("tagger", rest, quiet)) if usable else tagger)
-
-    tagged = []
-    training.progress("tagging folds", 0, count)
-    for fold_sentences in ordered_map(tag_fold, range(count), training.threads):
-        tagged.append(iter(fold_sentences))
-        training.progress("tagging folds", len(tagged), count)
-    return [next(tagged[fold]) for fold in folds]

@@ -6,7 +6,8 @@ from jufa.treebank.conversion import convert
 from jufa.treebank.coordination import head_coordination
 from jufa.treebank.faults import Fault, sentence_faults
 from jufa.treebank.forms import fold
-from jufa.treebank.learnt import Conversion, pair_sentences
+from jufa.treebank.learnt import Conversion
+from jufa.treebank.pairing import pair_sentences
 from jufa.treebank.schemes import Explanation, Scheme, load_scheme
 from jufa.treebank.search import Match, query
 from jufa.treebank.selection import Choice, select

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from jufa.errors import DataError
 from jufa.formats.brackets import escape
 from jufa.text import Sentence
-from jufa.text.tree import check_tree
+from jufa.text.tree import check_tree, dependents_of, top_down
 from jufa.treebank.faults import sentence_faults
 from jufa.treebank.forest import Forest
 from jufa.treebank.schemes import Scheme, load_scheme
@@ -52,22 +52,15 @@ class _Phrase(NamedTuple):
 def to_brackets(sentence: Sentence) -> str:
     """Binary phrases on one line, each word with its tag."""
     _check(sentence)
-    heads: list[int] = sentence.column("heads")
     relations: list[str] = sentence.column("deprels")
     tags = [token.xpos or token.upos or "x" for token in sentence]
-    dependents: list[list[int]] = [[] for _ in heads]
-    for word, head in enumerate(heads):
-        if head:
-            dependents[head - 1].append(word)
-    top_down = [heads.index(0)]
-    for word in top_down:
-        top_down += dependents[word]
-
+    dependents = dependents_of(sentence)
     phrases = [_Phrase(_projection(tag), word, word) for word, tag in enumerate(tags)]
-    opened: list[list[str]] = [[] for _ in heads]
+    opened: list[list[str]] = [[] for _ in tags]
     closed: Counter[int] = Counter()
-    for head in reversed(top_down):
-        for word in _absorption_order(head, dependents[head], relations):
+    for number in reversed(top_down(dependents)):
+        head, below = number - 1, [word - 1 for word in dependents[number]]
+        for word in _absorption_order(head, below, relations):
             own, other = phrases[head], phrases[word]
             category = _category(relations[word], own.category, other.category)
             phrases[head] = _Phrase(

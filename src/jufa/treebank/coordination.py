@@ -4,7 +4,7 @@ from typing import Literal
 
 from jufa.errors import UsageError
 from jufa.text import Sentence
-from jufa.text.tree import check_tree
+from jufa.text.tree import check_tree, dependents_of
 
 CONJUNCTS = frozenset({"conj", "COO", "COS"})
 _CLAUSAL = {"punct", "parataxis", "discourse", "PUN", "PUS", "IC", "IS"}
@@ -43,9 +43,7 @@ class _Tree:
         self.words = ["", *sentence.words]
         self.heads: list[int] = [0, *sentence.column("heads")]
         self.deprels = [None, *sentence.deprels]
-        self.dependents: list[set[int]] = [set() for _ in self.heads]
-        for word, head in enumerate(self.heads[1:], 1):
-            self.dependents[head].add(word)
+        self.dependents = list(map(set, dependents_of(sentence)))
 
     def conjuncts_ahead(self, word: int) -> list[int]:
         """The nearest first."""

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 from jufa.errors import Place
 from jufa.formats.conll import word_places
 from jufa.text import Sentence
+from jufa.text.tree import cycles
 from jufa.treebank.schemes import Scheme
 
 SHAPE_FAULTS = frozenset({"missing-head", "unknown-head", "multiple-roots", "own-head", "cycle"})
@@ -61,20 +62,10 @@ def _shape(given: list[int | None]) -> Iterator[_Finding]:
             root = word
         heads.append(head or 0)
 
-    reached_from = [-1] + [0] * size
-    for start in range(1, size + 1):
-        word = start
-        while not reached_from[word]:
-            reached_from[word] = start
-            word = heads[word]
-        if reached_from[word] == start:
-            yield _cycle(heads, word)
+    yield from map(_cycle, cycles(heads))
 
 
-def _cycle(heads: list[int], member: int) -> _Finding:
-    cycle = [member]
-    while heads[cycle[-1]] != member:
-        cycle.append(heads[cycle[-1]])
+def _cycle(cycle: list[int]) -> _Finding:
     first, *others = sorted(cycle)
     if not others:
         return first, "own-head", "is its own head; attach it to another word"

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from jufa.features.kernels.hashing import hash_strings
 from jufa.text import Sentence
+from jufa.text.tree import dependents_of, top_down
 from jufa.treebank.forest import Forest
 
 Numbers = NDArray[Any]
@@ -48,36 +49,37 @@ class Guide:
         self._first, self._last = np.r_[0, first + 1], np.r_[size - 1, last + 1]
         self._rel = _numbered(labels)
 
-        dependents: list[list[int]] = [[] for _ in labels]
+        dependents = dependents_of(source)
         rank = np.zeros(size, np.int32)
         alike = Counter(zip(heads[1:].tolist(), labels[1:], strict=True))
         seen: Counter[tuple[int, str]] = Counter()
         for word, head in enumerate(heads[1:].tolist(), 1):
-            dependents[head].append(word)
             seen[kind := (head, labels[word])] += 1
             rank[word] = 2 * (seen[kind] > 1) + (seen[kind] < alike[kind])
-        sides = [
-            [labels[d[end]] if d and (d[end] < word) == (end == 0) else "" for word, d in rows]
-            for end, rows in ((0, enumerate(dependents)), (-1, enumerate(dependents)))
-        ]
+        left = [labels[d[0]] if d and d[0] < word else "" for word, d in enumerate(dependents)]
+        right = [labels[d[-1]] if d and d[-1] > word else "" for word, d in enumerate(dependents)]
         kids = [" ".join(sorted({labels[d] for d in below})) for below in dependents]
         edge = 2 * (self._first == 1) + (self._last >= size - 2)
-        cells = [self._rel, self._rel[heads], heads < words, rank, *map(_numbered, [*sides, kids])]
+        cells = [
+            self._rel,
+            self._rel[heads],
+            heads < words,
+            rank,
+            *map(_numbered, [left, right, kids]),
+        ]
         self._cells = np.stack([*cells, edge], axis=1, dtype=np.int32, casting="unsafe")
 
-        top_down = [0]
-        for word in top_down:
-            top_down += dependents[word]
+        order = top_down(dependents)
         self._depth = np.zeros(size, np.intp)
         self._common = np.zeros((size, size), np.intp)
         """The lowest common ancestor of two words."""
         self._line = np.zeros((size, size + 1), np.intp)
         """A word's ancestor at each depth, down to itself; then the root."""
-        for word in top_down[1:]:
+        for word in order:
             self._depth[word] = self._depth[heads[word]] + 1
             self._line[word] = self._line[heads[word]]
             self._line[word, self._depth[word]] = word
-        for word in top_down[1:]:
+        for word in order:
             below = self._line[:, self._depth[word]] == word
             self._common[word] = np.where(below, word, self._common[heads[word]])
         content = np.r_[False, [any(map(str.isalnum, word)) for word in source.words]]

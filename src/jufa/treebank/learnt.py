@@ -5,7 +5,7 @@ Multiple Treebanks for Parsing with Quasi-synchronous Grammars". Classifiers the
 of the new tree its relation and tags.
 """
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple, Self
 
@@ -13,53 +13,25 @@ import numpy as np
 from numpy.typing import NDArray
 
 from jufa.component import Progress, Training, no_progress
-from jufa.decode.trees import MAX_WORDS, Heads, spanning_marginals, spanning_tree
+from jufa.decode.trees import Heads, spanning_marginals, spanning_tree
 from jufa.errors import DataError, ModelError, Place
-from jufa.features.slots import Slots
 from jufa.files import FilePath
-from jufa.learn.logistic import logistic_gradient, sparse
+from jufa.learn.logistic import sparse
 from jufa.learn.weights import LinearWeights, dropout
 from jufa.model_file import read_state, write_state
-from jufa.parsers import arcs, labeller
+from jufa.parsers import arcs
 from jufa.parsers.kernels.labels import tree_slots
 from jufa.parsers.kernels.scorer import Scorer
-from jufa.parsers.kernels.words import COLUMNS, Words
+from jufa.parsers.kernels.words import Words
 from jufa.parsers.model import Model
-from jufa.parsers.training import passes
-from jufa.parsers.trees import check_length
+from jufa.parsers.training import Choices, learn_choices, passes
 from jufa.parsers.words import WordReader
 from jufa.state import State, require
 from jufa.text import Column, Sentence
-from jufa.text.tree import check_tree
-from jufa.treebank.forms import fold
-from jufa.treebank.guide import NUMBERS, Guide
+from jufa.treebank.guide import Guide
+from jufa.treebank.guided_templates import ARC_SLOTS, ARC_TEMPLATES, CELL_SLOTS, CELL_TEMPLATES
+from jufa.treebank.pairing import Pair, check_convertible
 
-ARC_SLOTS = Slots(arcs.SLOTS.words, [*arcs.SLOTS.numbers, *NUMBERS], COLUMNS)
-CELL_SLOTS = Slots(labeller.SLOTS.words, [*labeller.SLOTS.numbers, *NUMBERS], COLUMNS)
-_GUIDED_ARCS = [
-    """path, path d_rel, path d_rel h_rel, path d_rel h_rel d_top h_top, path d_rel h_rel between,
-    path d_rel h_rel gap, path d_rel gap h_gap, path d_rel h_rel d_rank h_rank,
-    path d_rel d_rank d_side, path d_rel h_kids, path d_rel d_kids, path d_rel d_up,
-    path d_rel h_rel h_up h_side, path d_rel gap higher faces, path d_rel h_rel higher,
-    d_rel h_rel gap between, path d_rel d_edge h_edge h_rel, path d_rel d_left d_right,
-    path d_rel h_left h_right, path d_rel d_top h_top between""",
-    """path d_rel d.tag, path d_rel h.tag, path d_rel d.tag h.tag, path d_rel d.word,
-    path d_rel h.word, path d_rel h_rel d.word, path d_rel h_rel d.tag h.tag,
-    path d.word gap higher, path d.word h_rel between, path d_rel h_rel h:d.position,
-    path d_rel h_rel a:b.commas, d.word h_rel a:b.commas a:b.puncts,
-    d.word gap h_gap a:b.commas higher, path d.word h_rel h_rank h_edge,
-    path d.word d+1.upos d-1.upos, path d_rel d.upos h.upos between,
-    path d.word h.upos h_rel a:b.commas""",
-]
-ARC_TEMPLATES = [*map(arcs.sided, _GUIDED_ARCS), arcs.TEMPLATES[0]]
-CELL_TEMPLATES = [
-    """d_rel, d_rel path side, d_rel d.tag, d_rel d.word, d_rel h_rel path side, d_rel d_kids,
-    d_rel path side d.tag h.tag, d_rel h.word, d_rel d_left side, d_rel d_right side, d_rel h_kids,
-    d_rel dl.word, d_rel dr.word, d_rel h.upos side, d_rel d.upos h.upos, d_rel d.last,
-    d_rel d_rank side, d_rel h:d.commas side, d_rel d_up path, d_rel h.last, d.tag h_rel side,
-    d_rel d_kids h.upos side, d_rel h:d.position, d_rel d+1.word, d_rel d-1.word""",
-    *labeller.TEMPLATES,
-]
 CELLS: tuple[Column, ...] = ("deprels", "upos", "xpos")
 EPOCHS = 6
 RATE = 0.2
@@ -68,43 +40,6 @@ FEATURES = 200_000
 KIND = "conversion"
 _COPY, _NONE = "\t=", "\t_"
 """A tag that is the source's, and an empty cell. No label holds a tab."""
-
-Pair = tuple[Sentence, Sentence]
-
-
-def pair_sentences(
-    source: Iterable[Sentence],
-    target: Iterable[Sentence],
-    on_error: Callable[[DataError], object] | None = None,
-) -> list[Pair]:
-    """The sound trees whose words are the same on both sides, up to script and width.
-
-    Without `on_error`, any other sentence of the source raises an error.
-    """
-    targets = {_key(sentence): sentence for sentence in target}
-    pairs = []
-    for sentence in source:
-        try:
-            if (twin := targets.get(_key(sentence))) is None:
-                problem = "the target has no sentence with these words; cut both sides alike"
-                raise DataError(problem, sentence.place)
-            for side in sentence, twin:
-                _check(side)
-            pairs.append((sentence, twin))
-        except DataError as error:
-            if not on_error:
-                raise
-            on_error(error)
-    return pairs
-
-
-def _key(sentence: Sentence) -> str:
-    return fold("\t".join(sentence.words))
-
-
-def _check(sentence: Sentence) -> None:
-    check_length(sentence, MAX_WORDS)
-    check_tree(sentence)
 
 
 class _Classifier(NamedTuple):
@@ -145,7 +80,7 @@ class Conversion:
         converted = source.copy()
         if not source.words:
             return converted
-        _check(source)
+        check_convertible(source)
         words, guide = self.reader(source), Guide(source)
         heads = spanning_tree(_arc_scores(self.arcs.scorer(words), _arc_slots(guide)))
         converted.heads, converted.confidence = heads[1:].tolist(), {}
@@ -236,14 +171,11 @@ def _learn_cells(
     labels = sorted({label for row in wanted for label in row if label}) or [_NONE]
     table = CELL_SLOTS.compile(CELL_TEMPLATES)
     linear = LinearWeights.empty(len(labels)).linear(rate=RATE)
-    random = np.random.default_rng(training.seed)
-    for i in passes(column, len(pairs), EPOCHS, training, random):
-        right = np.array(wanted[i])[:, None] == labels
-        judged = right.any(axis=1)
-        scorer = Scorer(table, linear, tables[i], dropout(random, DROPOUT))
-        gradient = logistic_gradient(scorer.score_all(slots[i][judged]), right[judged])
-        scorer.update_all(slots[i][judged], gradient)
-        linear.clock += 1
+
+    def choices(i: int) -> Choices:
+        return Choices(tables[i], slots[i], np.array(wanted[i])[:, None] == labels)
+
+    learn_choices(column, table, linear, choices, len(pairs), EPOCHS, training)
     return _Classifier(
         labels, Model(CELL_SLOTS, CELL_TEMPLATES, LinearWeights.of(linear, FEATURES))
     )

@@ -1,13 +1,11 @@
 """The faults of a CoNLL file's rows. Unlike the reader, this mends nothing and never stops."""
 
 import re
-from array import array
 from collections.abc import Iterator
 from functools import lru_cache
 
 from jufa.errors import Place
 from jufa.formats.conll import DEPREL, DEPS, FORM, HEAD, ID, UPOS, WIDTH, XPOS, split_row
-from jufa.formats.sentence_ids import SENT_ID, IdCounter
 from jufa.text import Sentence
 from jufa.treebank.faults import SHAPE_FAULTS, Fault, sentence_faults
 from jufa.treebank.schemes import Scheme
@@ -178,33 +176,3 @@ def _head(cell: str) -> int | None:
 def _has_stray_space(name: str, cell: str) -> bool:
     pieces = _SPACE.split(cell)
     return len(pieces) > 1 and not (name in _MAY_HOLD_SPACES and all(pieces))
-
-
-class IdChecker:
-    """The sent_ids of one file. A file that has none at all is let be."""
-
-    def __init__(self, counter: IdCounter) -> None:
-        self._counter = counter
-        self._any = False
-        self._lacking = array("q")
-
-    def check(self, paragraph: Paragraph) -> Iterator[Fault]:
-        file, first = paragraph.place
-        ids = [(n, found[1]) for n, line in paragraph.comments if (found := SENT_ID.match(line))]
-        self._any |= bool(ids)
-        if not ids:
-            self._lacking.append(first or 1)
-        if self._any:
-            for line in self._lacking:
-                yield Fault("sent-id", "the sentence has no sent_id; add one", Place(file, line))
-            del self._lacking[:]
-        for index, (line, sent_id) in enumerate(ids):
-            if index:
-                problem = "the sentence has a second sent_id; remove it"
-            elif len(sent_id.split()) != 1:
-                problem = "the sent_id is empty or holds white space; write it as one word"
-            elif self._counter.add(sent_id) > 1:
-                problem = f"the sent_id {sent_id[:60]!r} was used before; rename one of them"
-            else:
-                continue
-            yield Fault("sent-id", problem, Place(file, line))

@@ -14,7 +14,8 @@ from jufa.formats.registry import PHRASE_FORMATS
 from jufa.formats.sentence_ids import IdCounter
 from jufa.text import Sentence
 from jufa.treebank.faults import SHAPE_FAULTS, Fault, sentence_faults
-from jufa.treebank.rows import IdChecker, Paragraph
+from jufa.treebank.ids import IdChecker
+from jufa.treebank.rows import Paragraph
 from jufa.treebank.schemes import Scheme, load_scheme
 from jufa.treebank.sources import TREE_FORMATS, Paths, Source, open_sources
 from jufa.treebank.variation import Variation, find_variations
