@@ -1,5 +1,7 @@
 """The errors jufa raises on purpose. Each message is one line that says what to do."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import NamedTuple
 
 
@@ -35,3 +37,12 @@ class DataError(JufaError, ValueError):
 
 class ModelError(DataError):
     """A model file that is damaged, or is not a model."""
+
+
+@contextmanager
+def blaming(place: Place | None) -> Iterator[None]:
+    """Around code that does not know where its input came from: its errors get this place."""
+    try:
+        yield
+    except DataError as error:
+        raise type(error)(error.problem, place) from None

@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from jufa.errors import ModelError
+from jufa.errors import ModelError, Place
 
 Scalar = TypeVar("Scalar", bound=np.generic)
 Setting = TypeVar("Setting")
@@ -66,4 +66,8 @@ class State:
 def require(condition: bool, problem: str) -> None:
     """Refuse a stored model unless `condition` holds."""
     if not condition:
-        raise ModelError(f"the model is damaged ({problem}); copy or train it again")
+        raise damaged(problem)
+
+
+def damaged(problem: str, place: Place | None = None) -> ModelError:
+    return ModelError(f"the model is damaged ({problem}); copy or train it again", place)

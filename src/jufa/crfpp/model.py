@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import ExitStack
 from pathlib import Path
 from typing import TextIO
 
@@ -9,13 +10,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from jufa.decode.chain import MAX_LABELS
-from jufa.errors import ModelError, Place
+from jufa.errors import ModelError, Place, blaming
 from jufa.features.kernels.hashing import hash_strings
 from jufa.features.templates import Sequences, Templates
 from jufa.features.weights import Weights
-from jufa.files import FilePath, display_name, read_lines
+from jufa.files import FilePath, display_name, open_binary, read_lines
 from jufa.learn.crf import CRF
 from jufa.model_file import read_state, state_bytes
+from jufa.state import damaged
 
 KIND = "crf"
 VERSION = 100
@@ -32,13 +34,14 @@ def load_crf(path: FilePath, encoding: str | None = None) -> CRF:
     """Read either form. `encoding` applies to a text model."""
     start = b""
     if Path(path).is_file():
-        with Path(path).open("rb") as file:
-            start = file.read(9)
+        with ExitStack() as stack:
+            start = open_binary(path, stack).read(9)
     if start.startswith(VERSION.to_bytes(4, "little")):
         problem = "is CRF++'s binary model; give the text model that `crf_learn -t` writes"
         raise ModelError(problem, Place(display_name(path)))
     if start.endswith(b"{"):  # safetensors: eight bytes of length, then JSON
-        return CRF.from_state(read_state(path, KIND))
+        with blaming(Place(display_name(path))):
+            return CRF.from_state(read_state(path, KIND))
     return _TextModel(path, encoding).read()
 
 
@@ -86,8 +89,7 @@ class _TextModel:
         raise self._damaged("expected a weight")
 
     def _damaged(self, problem: str) -> ModelError:
-        message = f"the model is damaged ({problem}); copy or train it again"
-        return ModelError(message, Place(self.name, self.number))
+        return damaged(problem, Place(self.name, self.number))
 
 
 def _gathered(features: dict[str, int], weights: NDArray[np.float32], width: int) -> Weights:

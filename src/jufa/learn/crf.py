@@ -10,7 +10,7 @@ from jufa.decode.chain import MAX_LABELS, viterbi
 from jufa.errors import DataError
 from jufa.features.templates import Sequences, Templates, shards
 from jufa.features.weights import Weights
-from jufa.state import State, require
+from jufa.state import State, damaged, require
 
 SHARD_TOKENS = 1 << 15
 SHARD_CELLS = 1 << 21
@@ -81,7 +81,7 @@ class CRF:
         try:
             templates = Templates.parse(lines)
         except DataError as error:
-            require(False, error.problem)
+            raise damaged(error.problem) from None
         unigram = Weights.from_state(state.part("unigram"), len(labels))
         bigram = Weights.from_state(state.part("bigram"), len(labels) ** 2)
         return cls(templates, labels, unigram, bigram)

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, Self
 
 from jufa.component import Component
-from jufa.errors import ModelError, Place
+from jufa.errors import ModelError, Place, blaming
 from jufa.files import FilePath, atomic_write
 from jufa.model_file import read_state, state_bytes
 from jufa.models.algorithms import TASKS, find_algorithm
@@ -30,11 +30,9 @@ class Part:
     @property
     def component(self) -> Component:
         if isinstance(content := self.content, State):
-            try:
+            with blaming(self.place):
                 content = find_algorithm(self.task, self.algorithm).from_state(content)
                 require(content.fills == self.fills, "a component fills other columns than it says")
-            except ModelError as error:
-                raise ModelError(error.problem, self.place) from None
             self.content = content
         return content
 
@@ -89,12 +87,10 @@ class Model:
 
 def _read(path: Any) -> Model:
     state, place = read_state(path, "pipeline"), Place(str(path))
-    try:
+    with blaming(place):
         numbers = range(state.setting("parts", int))
         parts = [Part.from_state(state.part(str(number)), place) for number in numbers]
         return Model(parts, state.setting("card", dict))
-    except ModelError as error:
-        raise ModelError(error.problem, place) from None
 
 
 @cache

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from jufa.extras import needing_extra
-from jufa.state import require
+from jufa.state import damaged
 
 
 class Graph:
@@ -24,7 +24,7 @@ class Graph:
                 content.tobytes(), options, ["CPUExecutionProvider"]
             )
         except Exception:  # ONNX Runtime's errors share no narrower base
-            require(False, "ONNX Runtime cannot open its network")
+            raise damaged("ONNX Runtime cannot open its network") from None
         self._inputs = [argument.name for argument in self._session.get_inputs()]
 
     def width(self, output: int) -> Any:

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from jufa.component import Progress, Training, no_progress
 from jufa.decode.trees import Heads, spanning_marginals, spanning_tree
-from jufa.errors import DataError, ModelError, Place
+from jufa.errors import DataError, Place, blaming
 from jufa.files import FilePath
 from jufa.learn.logistic import sparse
 from jufa.learn.weights import LinearWeights, dropout
@@ -98,11 +98,8 @@ class Conversion:
 
     @classmethod
     def load(cls, path: FilePath) -> Self:
-        state = read_state(path, KIND)
-        try:
-            return cls.from_state(state)
-        except ModelError as error:
-            raise ModelError(error.problem, Place(str(path))) from None
+        with blaming(Place(str(path))):
+            return cls.from_state(read_state(path, KIND))
 
     def to_state(self) -> State:
         parts: dict[str, State] = {

@@ -16,7 +16,7 @@ from jufa.parsers.constraints.rules import Rules
 from jufa.parsers.constraints.solver import MAX_WORDS, Outcome, solve
 from jufa.parsers.kernels.words import Words
 from jufa.parsers.trees import usable
-from jufa.state import State, require
+from jufa.state import State, damaged
 from jufa.text import Sentence
 
 
@@ -82,7 +82,7 @@ class ConstraintParser(Parser):
         try:
             rules = Rules(text)
         except DataError as error:
-            require(False, str(error))
+            raise damaged(str(error)) from None
         return cls(*cls.shared_parts(state), rules)
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, NamedTuple, Self
 from unicodedata import normalize
 
-from jufa.errors import DataError, Place
+from jufa.errors import DataError, Place, blaming
 from jufa.files import FilePath, display_name, read_lines
 from jufa.parsers.constraints.conditions import (
     ARC_NAMES,
@@ -52,10 +52,8 @@ class Rules:
         self.labels: list[tuple[str, Term]] = []
         self.constraints: dict[str, Rule] = {}
         for place, statement in _statements(text.split("\n"), name):
-            try:
+            with blaming(place):
                 self._add(statement)
-            except DataError as error:
-                raise DataError(error.problem, place) from None
         if not self.constraints and not self.projective:
             raise DataError("holds no rules; write one like `hard NAME: never ...`", Place(name, 1))
 
