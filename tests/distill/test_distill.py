@@ -125,3 +125,9 @@ def test_the_command_takes_several_files_after_one_flag(job, tmp_path, monkeypat
     assert json.loads(result.stdout) == {"dev": {"words": 100}}
     assert jufa.load("student").model.card["distillation"]["raw files"] == ["raw.txt", "more.txt"]
     assert (tmp_path / "student.labels").exists()
+
+
+def test_the_model_may_not_replace_the_user_words(tmp_path):
+    (words := tmp_path / "words.txt").write_text("报纸\n", "utf-8")
+    line = ["distill", "--teacher", "default", "--raw", "raw.txt", "-u", words, "-o", words]
+    assert "is an input" in str(CliRunner().invoke(app, list(map(str, line))).exception)

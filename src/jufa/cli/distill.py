@@ -5,9 +5,9 @@ from typing import Annotated, Any
 from typer import Option
 from typer.core import TyperCommand
 
-from jufa.cli.display import print_json, print_rows, progress_bars
 from jufa.cli.options import Encoding, InputFormat, Json, Seed, UserWords
-from jufa.cli.train import Task
+from jufa.cli.train import Task, run_job
+from jufa.files import refuse_overwriting
 from jufa.formats.word_lists import read_word_list
 
 
@@ -57,6 +57,7 @@ def distill(
     """Label raw text with a teacher, then train a fast model on that and any gold."""
     from jufa.distill import Distillation
 
+    refuse_overwriting(user_words or (), output)
     job = Distillation(
         task.value,
         gold or (),
@@ -74,9 +75,4 @@ def distill(
         seed=seed,
         options={} if epochs is None else {"epochs": epochs},
     )
-    with progress_bars() as progress:
-        scores = job.run(output, threads, progress).card["scores"]
-    if json:
-        print_json(scores)
-    elif scores:
-        print_rows("", scores)
+    run_job(job, output, threads, json)

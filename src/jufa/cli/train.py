@@ -1,13 +1,16 @@
 """`jufa train`"""
 
 from enum import StrEnum
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Context, Option
 
 from jufa.cli.display import note, print_json, print_rows, progress_bars
 from jufa.cli.options import Encoding, InputFormat, Json, Seed
 from jufa.errors import UsageError
+
+if TYPE_CHECKING:
+    from jufa.pipeline.job import Job
 
 
 class Task(StrEnum):
@@ -118,14 +121,19 @@ def train(
         seed=seed,
         options={name: value for name, value in values.items() if value is not None},
     )
+    if not run_job(job, output, threads, json) and base and estimate and files and not json:
+        note("there is too little annotation to measure the gain; give some to --dev")
+
+
+def run_job(job: "Job", output: str, threads: int, json: bool) -> dict[str, Any]:
+    """Train with progress bars, then print the scores and return them."""
     with progress_bars() as progress:
         card = job.run(output, threads, progress).card
     if "warning" in card:
         note(card["warning"])
-    scores = card["scores"]
+    scores: dict[str, Any] = card["scores"]
     if json:
         print_json(scores)
     elif scores:
         print_rows("", scores)
-    elif base and estimate and files:
-        note("there is too little annotation to measure the gain; give some to --dev")
+    return scores
