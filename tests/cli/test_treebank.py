@@ -152,3 +152,45 @@ def test_the_manuals_examples_run(jufa, page):
     if "toml" in examples:
         Path("clinic.toml").write_text(examples["toml"], "utf-8")
         assert "'COO'; give one of clinic's" in jufa("validate pmt.conll --scheme clinic.toml").out
+
+
+@pytest.mark.parametrize(
+    "slip", ["gold.conllu --to conl", "absent", "--save no/m.jufa", "gold.conllu -o no/out"]
+)
+def test_a_slip_is_refused_before_a_conversion_is_learnt(jufa, slip):
+    result = jufa(f"convert --learn gold.conllu gold.conllu {slip}")
+    assert result.status and result.err.count("\n") == 1 and "cannot" in result.err
+
+
+@pytest.mark.parametrize(
+    "line", ["stats gold.conllu -r empty", "merge gold.conllu --exclude empty"]
+)
+def test_an_empty_corpus_to_compare_with_is_refused(jufa, line):
+    Path("empty").touch()
+    result = jufa(line)
+    assert (result.status, result.out) == (1, "") and "empty:1: holds no sentences" in result.err
+
+
+def test_a_damaged_treebank_in_an_archive_is_named(jufa):
+    with zipfile.ZipFile("a.zip", "w") as archive:
+        archive.writestr("__MACOSX/._good.conllu", b"\0\5\x16\7\xff")
+        archive.writestr("good.conllu", GOLD)
+    assert jufa("stats a.zip --encoding utf-8").status == 0
+    with zipfile.ZipFile("a.zip", "a") as archive:
+        archive.writestr("bad.conllu", b"# one\n# \xff\n" + GOLD.encode())
+    assert "a.zip/bad.conllu:2: byte 0xFF" in jufa("stats a.zip --encoding utf-8").err
+
+
+def test_a_sentence_matches_its_twin_in_taiwans_spelling(jufa):
+    Path("simplified").write_text("它 看 着 书\n", "utf-8")
+    Path("traditional").write_text("牠 看 著 書\n", "utf-8")
+    assert "excluded: 1" in jufa("merge simplified --exclude traditional").err
+    assert json.loads(jufa("agree simplified traditional --json").out)["words"] == 100
+    assert "[著]" in jufa("query traditional --form 着").out
+
+
+def test_agree_shows_where_the_texts_part(jufa):
+    Path("a").write_text("他 来\n看 书\n", "utf-8")
+    Path("b").write_text("他 来\n看 报\n", "utf-8")
+    said = "b:2: the texts differ: the second has '报' in sentence 2 where the first (a:2) has '书'"
+    assert said in jufa("agree a b").err

@@ -34,10 +34,11 @@ def stats(
 ) -> None:
     """Count sentences, words, arcs and labels, and the words that other corpora lack."""
     from jufa import treebank
+    from jufa.treebank.sources import read_nonempty
 
     found = treebank.stats(
         treebank.read_treebank(files or "-", input_format, encoding, treebank_writing.report),
-        {path: treebank.read_treebank(path, None, encoding) for path in references or ()},
+        {path: read_nonempty(path, encoding) for path in references or ()},
         on_broken=treebank_writing.report_broken,
     )
     report = found.to_dict()

@@ -14,7 +14,7 @@ from typer import Exit, Option
 from jufa.cli.display import note, print_json, print_rows, progress_bars
 from jufa.cli.options import Encoding, InputFormat, Inputs, Json, Output, Seed
 from jufa.errors import DataError, UsageError
-from jufa.files import atomic_write, make_folder, refuse_overwriting
+from jufa.files import atomic_write, check_readable, check_writable, make_folder, refuse_overwriting
 from jufa.formats import FORMATS, write_sentences
 from jufa.text import Sentence
 from jufa.text.tree import tree_fault
@@ -56,10 +56,11 @@ def _read_all(
     files: list[str] | None, format: str | None, encoding: str | None, to: str | None
 ) -> tuple[list[Sentence], str]:
     """The sentences, and the format to write them in: theirs, if they have one between them."""
+    from jufa.treebank.conversion import check_format
     from jufa.treebank.sources import open_sources
 
-    if to and to not in FORMATS:
-        raise UsageError(f"cannot write {to!r}; choose from {', '.join(FORMATS)}")
+    if to:
+        check_format(to, FORMATS)
     sentences: list[Sentence] = []
     formats = set()
     for source in open_sources(files or "-", format, encoding):
@@ -139,11 +140,12 @@ def merge(
 ) -> None:
     """Join corpora into one, without repeated sentences or repeated sent_ids."""
     from jufa import treebank
+    from jufa.treebank.sources import read_nonempty
 
     refuse_overwriting([*(files or ()), *(exclude or ())], output)
     _require_output(json, output)
     sentences, format = _read_all(files, input_format, encoding, to)
-    barred = treebank.read_treebank(exclude or (), None, encoding)
+    barred = (sentence for path in exclude or () for sentence in read_nonempty(path, encoding))
     merged = treebank.merge(sentences, exclude=barred, keep_repeats=keep_repeats)
     with atomic_write(output) as out:
         written = write_sentences(merged.sentences, out, format)
@@ -181,7 +183,9 @@ def convert(
 ) -> None:
     """Convert between formats and schemes. Trees that cannot be are named and left out."""
     from jufa import treebank
+    from jufa.treebank.conversion import check_format
 
+    check_format(to)
     if (learn and model) or (save and not learn):
         raise UsageError("give --learn SOURCE TARGET, with --save to keep it; or -m MODEL alone")
     inputs = [*(files or ()), *(learn or ()), model]
@@ -190,6 +194,9 @@ def convert(
     _require_output(json, output)
     conversion = treebank.Conversion.load(model) if model else None
     if learn:
+        # Learning takes long, so a slip in a path is refused first.
+        check_readable(files or ())
+        check_writable([save, output])
         conversion = _learn(*learn, encoding, seed)
         if save:
             conversion.save(save)

@@ -106,11 +106,15 @@ def _common_subsequence(left: list[str], right: list[str]) -> Iterator[tuple[int
             j += 1
 
 
-def _difference(gold: Corpus, predicted: Corpus) -> DataError:
-    pairs = enumerate(zip_longest(gold.text, predicted.text))
+def first_difference(first: Corpus, second: Corpus) -> list[tuple[str, Place | None]]:
+    """For two texts that differ: what each has where they part, as a predicate, and its place."""
+    pairs = enumerate(zip_longest(first.text, second.text))
     offset = next(index for index, (ours, theirs) in pairs if ours != theirs)
-    found, place = _describe(predicted, offset)
-    expected, gold_place = _describe(gold, offset)
+    return [_describe(corpus, offset) for corpus in (first, second)]
+
+
+def _difference(gold: Corpus, predicted: Corpus) -> DataError:
+    (expected, gold_place), (found, place) = first_difference(gold, predicted)
     where = f" ({gold_place})" if gold_place and place else ""
     return DataError(
         f"the texts differ: the prediction {found} where the gold{where} {expected}; "

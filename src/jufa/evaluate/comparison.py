@@ -45,9 +45,8 @@ class Comparison:
         if not self.gold.sentences:
             raise DataError("the gold has no sentences; give a file with at least one")
         ours, theirs = align(self.gold, self.predicted)
-        self.partners: Indices = np.full(len(self.gold), UNPAIRED)
+        self.partners = _partners(self.gold, ours, theirs)
         """(gold words,): the index of the same word in the prediction, or UNPAIRED."""
-        self.partners[ours] = theirs
 
         counted = np.ones(len(self.gold), bool)
         counted_predicted = np.ones(len(self.predicted), bool)
@@ -68,9 +67,7 @@ class Comparison:
         if self.gold.has("xpos"):
             self.marks["xpos"] = mark(self.gold.xpos[ours] == self.predicted.xpos[theirs])
         if self.gold.has("heads"):
-            heads = self.gold.heads[ours]
-            wanted = np.where(heads < 0, heads, self.partners[heads.clip(0)])
-            attached = wanted == self.predicted.heads[theirs]
+            attached = same_heads(self.gold, self.predicted, ours, theirs)
             judged = counted & (self.gold.heads != NO_HEAD)
             self.marks["uas"] = mark(attached, judged)
             if self.gold.has("deprels"):
@@ -94,6 +91,19 @@ class Comparison:
             self.gold.sentence_of[marks.found],
         )
         return np.stack([np.bincount(owner, minlength=size) for owner in owners], axis=1)
+
+
+def same_heads(first: Corpus, second: Corpus, ours: Indices, theirs: Indices) -> Mask:
+    """(pairs,): whether the words that `align` paired have the same head."""
+    heads = first.heads[ours]
+    wanted = np.where(heads < 0, heads, _partners(first, ours, theirs)[heads.clip(0)])
+    return np.asarray(wanted == second.heads[theirs])
+
+
+def _partners(corpus: Corpus, ours: Indices, theirs: Indices) -> Indices:
+    partners = np.full(len(corpus), UNPAIRED)
+    partners[ours] = theirs
+    return partners
 
 
 def percent(part: float, whole: float) -> float:

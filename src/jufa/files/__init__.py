@@ -3,6 +3,7 @@
 from jufa.files.names import FilePath, display_name
 from jufa.files.reading import (
     UNPACKERS,
+    check_readable,
     open_binary,
     open_text,
     read_blocks,
@@ -11,12 +12,14 @@ from jufa.files.reading import (
     read_unpacked,
     read_utf8,
 )
-from jufa.files.writing import atomic_write, make_folder, refuse_overwriting
+from jufa.files.writing import atomic_write, check_writable, make_folder, refuse_overwriting
 
 __all__ = [
     "UNPACKERS",
     "FilePath",
     "atomic_write",
+    "check_readable",
+    "check_writable",
     "display_name",
     "make_folder",
     "open_binary",

@@ -7,7 +7,7 @@ import lzma
 import os
 import sys
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import IO, Any, BinaryIO, TextIO, cast
@@ -100,6 +100,14 @@ def open_binary(path: FilePath, stack: ExitStack) -> io.BufferedReader:
     except OSError as error:
         problem = f"cannot be read ({error.strerror}); check the path and its permissions"
         raise DataError(problem, Place(display_name(path))) from None
+
+
+def check_readable(paths: Iterable[FilePath]) -> None:
+    """Raise now what opening them later would."""
+    for path in paths:
+        if not Path(path).is_fifo():  # Opening a pipe twice would lose what it holds.
+            with ExitStack() as stack:
+                open_binary(path, stack)
 
 
 def read_unpacked(file: io.BufferedReader, name: str) -> Iterator[bytes]:

@@ -60,6 +60,16 @@ def refuse_overwriting(inputs: Iterable[FilePath | None], output: FilePath | Non
         raise UsageError(f"{output} is an input; write to another file")
 
 
+def check_writable(paths: Iterable[FilePath | None]) -> None:
+    """Refuse now a new file whose folder is missing or closed to us."""
+    for path in (Path(path) for path in paths if path and os.fspath(path) != "-"):
+        with _writing(path):
+            if not path.exists():
+                from tempfile import TemporaryFile  # slow to import, and `cut` does without
+
+                TemporaryFile(dir=path.parent).close()
+
+
 def make_folder(path: FilePath) -> Path:
     """The folder, made with its parents if it is missing."""
     with _writing(folder := Path(path)):

@@ -15,7 +15,15 @@ from tempfile import TemporaryFile
 from typing import Any, BinaryIO, NamedTuple
 
 from jufa.errors import DataError, Place, UsageError
-from jufa.files import UNPACKERS, FilePath, display_name, open_binary, read_unpacked, read_utf8
+from jufa.files import (
+    UNPACKERS,
+    FilePath,
+    check_readable,
+    display_name,
+    open_binary,
+    read_unpacked,
+    read_utf8,
+)
 
 FORMATS = ("text", "jsonl", "parquet")
 SUFFIXES = {".txt": "text", ".jsonl": "jsonl", ".ndjson": "jsonl", ".json": "jsonl"}
@@ -105,10 +113,8 @@ def find_files(paths: Iterable[FilePath]) -> list[str]:
         files = [path]
         if Path(path).is_dir() and not (files := list(_visible_files(Path(path)))):
             raise DataError("holds no files; give text, JSON Lines or Parquet", Place(path))
+        check_readable(files)
         for file in files:
-            if not Path(file).is_fifo():  # Opening a pipe twice would lose what it holds.
-                with ExitStack() as stack:
-                    open_binary(file, stack)
             found.setdefault(os.path.realpath(file), file)
     return list(found.values())
 

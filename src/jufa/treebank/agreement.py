@@ -9,13 +9,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from jufa.errors import DataError, Place
-from jufa.evaluate.alignment import align
-from jufa.evaluate.comparison import UNPAIRED, percent
+from jufa.evaluate.alignment import align, first_difference
+from jufa.evaluate.comparison import percent, same_heads
 from jufa.evaluate.corpus import NO_HEAD, ROOT, Corpus, Indices
 from jufa.formats.conll import word_places
 from jufa.text import Sentence
 from jufa.treebank.faults import place_fields
-from jufa.treebank.forms import fold, folded_text
+from jufa.treebank.forms import fold_variants, folded_text
 
 
 class Reading(NamedTuple):
@@ -111,9 +111,8 @@ def agree(
     left, right = map(_Side, compared)
     try:
         ours, theirs = align(left.corpus, right.corpus)
-    except DataError as error:
-        remedy = "give two annotations of one text, or compare the --shared sentences"
-        raise DataError(f"the two texts part in this sentence; {remedy}", error.place) from None
+    except DataError:
+        raise _parting(left, right) from None
 
     same = _same_cells(left, right, ours, theirs)
     right_by = {"words": np.ones(len(ours), bool)}
@@ -143,10 +142,20 @@ def agree(
     )
 
 
+def _parting(left: _Side, right: _Side) -> DataError:
+    (first, first_place), (second, place) = first_difference(left.corpus, right.corpus)
+    where = f" ({first_place})" if first_place else ""
+    problem = f"the texts differ: the second {second} where the first{where} {first}"
+    remedy = "give two annotations of one text, or compare the --shared sentences"
+    return DataError(f"{problem}; {remedy}", place)
+
+
 def _folded(sentence: Sentence) -> Sentence:
-    multiwords = [(i, j, fold(form)) for i, j, form in sentence.extras.get("multiword", ())]
+    multiwords = [
+        (i, j, fold_variants(form)) for i, j, form in sentence.extras.get("multiword", ())
+    ]
     return replace(
-        sentence, words=list(map(fold, sentence.words)), extras={"multiword": multiwords}
+        sentence, words=list(map(fold_variants, sentence.words)), extras={"multiword": multiwords}
     )
 
 
@@ -170,11 +179,7 @@ def _same_cells(
             if left.labels[kind].any() and right.labels[kind].any():
                 same[kind] = left.labels[kind][ours] == right.labels[kind][theirs]
         elif all((side.corpus.heads != NO_HEAD).any() for side in (left, right)):
-            partners = np.full(len(left.words), UNPAIRED)
-            partners[ours] = theirs
-            heads = left.corpus.heads[ours]
-            wanted = np.where(heads < 0, heads, partners[heads.clip(0)])
-            same[kind] = wanted == right.corpus.heads[theirs]
+            same[kind] = same_heads(left.corpus, right.corpus, ours, theirs)
     return same
 
 

@@ -1,6 +1,6 @@
 """Converting a treebank: its scheme, then its coordinations, then its file format."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from functools import partial
 from typing import Any, Literal
 
@@ -12,6 +12,11 @@ from jufa.treebank.coordination import head_coordination
 from jufa.treebank.sources import OnError
 
 OUTPUT_FORMATS = (*FORMATS, "brackets")
+
+
+def check_format(to: str, known: Collection[str] = OUTPUT_FORMATS) -> None:
+    if to not in known:
+        raise UsageError(f"cannot write {to!r}; choose from {', '.join(known)}")
 
 
 def convert(
@@ -26,8 +31,7 @@ def convert(
 
     One that cannot be converted raises an error or, with `on_error`, is reported and left out.
     """
-    if to not in OUTPUT_FORMATS:
-        raise UsageError(f"cannot write {to!r}; choose from {', '.join(OUTPUT_FORMATS)}")
+    check_format(to)
     steps: list[Callable[[Sentence], Any]] = [conversion] if conversion else []
     if coordination:
         steps.append(partial(head_coordination, by=coordination))

@@ -6,10 +6,18 @@ from unicodedata import normalize
 from jufa.text import Sentence
 from jufa.text.folding import Folding
 
+# A table of single characters cannot convert these, since simplified text has both of each pair.
+_VARIANTS = str.maketrans("著牠藉覆账砲姪", "着它借复帐炮侄")
+
 
 def fold(text: str) -> str:
     """The text in simplified script and half width. Case and digits stay distinct."""
     return text.translate(_script_and_width())
+
+
+def fold_variants(text: str) -> str:
+    """As `fold`, for telling whether two texts are one: 看著 then matches 看着."""
+    return fold(text).translate(_VARIANTS)
 
 
 def unspaced_text(sentence: Sentence) -> str:
@@ -18,7 +26,7 @@ def unspaced_text(sentence: Sentence) -> str:
 
 
 def folded_text(sentence: Sentence) -> str:
-    return fold(unspaced_text(sentence))
+    return fold_variants(unspaced_text(sentence))
 
 
 @cache

@@ -7,7 +7,7 @@ from jufa.errors import DataError
 from jufa.parsers.trees import check_length
 from jufa.text import Sentence
 from jufa.text.tree import check_tree
-from jufa.treebank.forms import fold
+from jufa.treebank.forms import fold_variants
 from jufa.treebank.sources import OnError
 
 Pair = tuple[Sentence, Sentence]
@@ -40,7 +40,7 @@ def pair_sentences(
 
 
 def _key(sentence: Sentence) -> str:
-    return fold("\t".join(sentence.words))
+    return fold_variants("\t".join(sentence.words))
 
 
 def check_convertible(sentence: Sentence) -> None:

@@ -9,7 +9,7 @@ from jufa.errors import Place, UsageError
 from jufa.formats.conll import word_places
 from jufa.text import Sentence, Token
 from jufa.treebank.faults import place_fields
-from jufa.treebank.forms import fold
+from jufa.treebank.forms import fold, fold_variants
 
 Wanted = str | Iterable[str] | None
 """A value, or several of which one must match."""
@@ -77,7 +77,7 @@ def _matches(sentence: Sentence, own: list[_Test], of_head: list[_Test]) -> Iter
 
 def _tests(form: Wanted, tag: Wanted, relation: Wanted, regex: bool) -> list[_Test]:
     tests: list[_Test] = []
-    if is_form := _matcher(form, regex, fold):
+    if is_form := _matcher(form, regex, fold if regex else fold_variants):
         tests.append(lambda token: is_form(token.text))
     if is_tag := _matcher(tag, regex):
         tests.append(lambda token: is_tag(token.upos) or is_tag(token.xpos))
