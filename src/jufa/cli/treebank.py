@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Exit, Option, Typer
 
-from jufa.cli import treebank_writing
+from jufa.cli import select, treebank_writing
 from jufa.cli.display import JsonList, note, print_json, print_lines, print_rows, print_table
 from jufa.cli.options import Encoding, InputFormat, Inputs, Json
 from jufa.formats.terminal import printable
@@ -190,3 +190,4 @@ def _in_context(match: "Match", words: int) -> str:
 
 for command in treebank_writing.split, treebank_writing.merge, treebank_writing.convert:
     app.command()(command)
+app.command()(select.select)
