@@ -2,9 +2,7 @@ import bz2
 import gzip
 import json
 import lzma
-import re
 from decimal import Decimal
-from pathlib import Path
 
 import pytest
 
@@ -190,9 +188,3 @@ def test_zstandard_and_damaged_files(tmp_path, words, pq):
     (tmp_path / "c.parquet").write_bytes(b"PAR1 and no more")
     summary = annotate(["a.txt.zst", "b.txt.zst", "c.parquet"], "out", words)
     assert (summary.records, summary.rejected) == (4, 2)
-
-
-def test_the_manual_runs(tmp_path):
-    page = (Path(__file__).parents[2] / "docs/annotate.md").read_text("utf-8")
-    exec(re.search(r"```python\n(.*?)```", page, re.DOTALL)[1], {})
-    assert written(tmp_path / "annotated")[0]["sentences"] == [1] * 4

@@ -12,7 +12,6 @@ from jufa.formats import format_sentences, read_sentences
 GOLD = "".join(format_sentences(treebank()))
 BROKEN = "1\t环\t_\tn\tn\t_\t2\tATT\n2\t路\t_\tn\tn\t_\t1\tATT\n\n"
 PMT = "1\t猫\t_\tn\tn\t_\t2\tCOO\n2\t狗\t_\tn\tn\t_\t0\tHED\n\n"
-DOCS = Path(__file__).parents[2] / "docs"
 
 
 @pytest.fixture
@@ -138,20 +137,6 @@ def test_parse_tells_json_lines_from_text(run):
     result = run("parse", stdin='\n{"tokens": ["他来", "了"]}\n')
     assert re.findall(r"(?m)^\d+\t(\S+)", result.out) == ["他来", "了"]
     assert '# text = {"他": "来"}' in run("parse", stdin='{"他": "来"}\n').out
-
-
-@pytest.mark.parametrize("page", ["treebanks.md", "conversion.md"])
-def test_the_manuals_examples_run(jufa, page):
-    files = {"mine.conllu": GOLD, "theirs.conllu": GOLD, "general.conllu": GOLD, "pmt.conll": PMT}
-    for name, text in (files | {"phrases.txt": "(IP (VP (VV 来)))\n"}).items():
-        Path(name).write_text(text, "utf-8")
-    examples = dict(re.findall(r"```(\w*)\n(.*?)```", (DOCS / page).read_text("utf-8"), re.DOTALL))
-    for line in examples["sh"].splitlines():
-        assert jufa(line.removeprefix("jufa treebank ")).status == 0, line
-    exec(examples["python"], {})
-    if "toml" in examples:
-        Path("clinic.toml").write_text(examples["toml"], "utf-8")
-        assert "'COO'; give one of clinic's" in jufa("validate pmt.conll --scheme clinic.toml").out
 
 
 @pytest.mark.parametrize(

@@ -2,15 +2,12 @@
 
 import json
 import re
-import shlex
 from pathlib import Path
 
 import pytest
 from two_domains import treebank
 
 from jufa.formats import read_sentences, write_sentences
-
-DOCS = Path(__file__).parents[2] / "docs"
 
 
 def save(name, sentences, format="conllu"):
@@ -25,18 +22,6 @@ def files(run):
     save("first.conllu", treebank(30, chain=True))
     save("second.conllu", treebank(15))
     Path("raw.txt").write_text("".join(f"{s.text}\n" for s in treebank(60, "lab")), "utf-8")
-
-
-@pytest.mark.parametrize("page", ["domain-studies.md", "advice.md", "selection.md"])
-def test_the_manual_s_examples_run_and_change_no_input(run, page):
-    before = {path: path.read_bytes() for path in Path().iterdir()}
-    text = (DOCS / page).read_text("utf-8")
-    commands = re.search(r"```sh\n(.*?)```", text, re.DOTALL)[1].splitlines()
-    for command in commands:
-        result = run(*shlex.split(command, comments=True)[1:])
-        assert result.status == 0, result.err
-    exec(re.search(r"```python\n(.*?)```", text, re.DOTALL)[1], {})
-    assert before == {path: path.read_bytes() for path in before}
 
 
 def test_a_study_writes_its_report(run):

@@ -1,4 +1,4 @@
-"""The Penn Chinese Treebank is not at hand: its trees here were written for the tests."""
+"""These trees in the style of the Penn Chinese Treebank were written for the tests."""
 
 import re
 import zipfile

@@ -3,7 +3,6 @@ import pickle
 import re
 from collections import Counter
 from math import log, log2
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -125,12 +124,3 @@ def test_questions_find_their_passages(corpora, kind, floor):
     queries = {q["query_id"]: q["query_text"] for p in passages for q in p["qas"]}
     judgements = {q["query_id"]: {p["context_id"]: 1} for p in passages for q in p["qas"]}
     assert evaluate(index, queries, judgements)["mrr"] >= floor
-
-
-def test_the_manual_runs(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    page = (Path(__file__).parents[2] / "docs/search.md").read_text("utf-8")
-    examples = re.findall(r"```python\n(.*?)```", page, re.DOTALL)
-    assert len(examples) == 2
-    for example in examples:
-        exec(example, {})

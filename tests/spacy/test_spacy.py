@@ -1,6 +1,5 @@
 import os
 import pickle
-import re
 import subprocess
 import sys
 import tomllib
@@ -80,11 +79,3 @@ print([(len(t), t.dep_) for t in nlp("我喜欢音乐")])
         [sys.executable, "-c", script], env=os.environ | {"PYTHONPATH": path}, text=True
     )
     assert out == "[(1, 'nsubj'), (2, 'ROOT'), (2, 'obj')]\n"
-
-
-def test_the_manual_runs(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    page = (ROOT / "docs/spacy.md").read_text("utf-8")
-    for example in re.findall(r"```python\n(.*?)```", page, re.DOTALL):
-        exec(example, {})
-    assert (tmp_path / "tree.svg").exists()

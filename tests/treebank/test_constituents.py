@@ -1,4 +1,4 @@
-"""PMT itself is not at hand: these trees were written for the tests, from its paper's rules."""
+"""These trees were written for the tests, from the rules in PMT's paper."""
 
 import re
 

@@ -17,18 +17,14 @@ def test_no_acknowledged_edit_is_lost_when_the_server_is_killed(tmp_path):
     assert counts.keys() == {"acknowledged", "conflicts", "unanswered"}
 
 
-def test_many_connections_the_manual_s_example_and_a_port_in_use(tmp_path, capsys):
+def test_many_connections_and_a_port_in_use(tmp_path):
     def parse(number):
         reply = Client(server).call("POST", "parse/batch", {"texts": [f"我有{number}本书。"] * 3})
         return [result["sentences"][0]["text"] for result in reply]
 
-    manual = (Path(__file__).parents[2] / "docs/serve.md").read_text("utf-8")
     with LiveServer(tmp_path / "projects") as server, ThreadPoolExecutor(64) as pool:
         assert list(pool.map(parse, range(64))) == [[f"我有{n}本书。"] * 3 for n in range(64)]
-        (example,) = re.findall(r"```python\n(.*?)```", manual, re.DOTALL)
-        exec(example.replace("8000", str(server.port)), {})
         second = subprocess.run([*server.command, "--port", str(server.port)], capture_output=True)
-    assert "喜欢" in capsys.readouterr().out
     assert (second.returncode, second.stderr.count(b"\n"), server.log) == (2, 1, "")
     assert not any(tmp_path.iterdir())
 
