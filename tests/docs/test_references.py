@@ -1,6 +1,7 @@
 """What the manual names exists, and what exists is in the manual."""
 
 import re
+from pkgutil import resolve_name
 
 import pytest
 from manual import COMMANDS, PAGES, PROJECT, ROOT, find_command, prose
@@ -46,6 +47,15 @@ def test_the_commands_options_and_scripts_in_the_text_exist(page):
             assert set(re.findall(r"(?<!\S)--\w[\w-]*", span)) <= known, span
         for script in re.findall(r"\b(?:benchmarks|recipes|tests)/[\w/.]+", span):
             assert (ROOT / script).exists(), span
+
+
+@each_page
+def test_the_python_names_in_the_text_exist(page):
+    for span in code_spans(page):
+        name = re.match(r"jufa(\.\w+)+", span)
+        # A spaCy registry name is no module, and the other two import an extra.
+        if name and not span.startswith(("jufa.Tokenizer", "jufa.spacy", "jufa.parallel.cluster")):
+            assert resolve_name(name[0]) is not None
 
 
 def test_every_command_is_documented():
