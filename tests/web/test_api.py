@@ -1,5 +1,6 @@
 import base64
 import csv
+import tempfile
 from xml.etree import ElementTree
 
 import pytest
@@ -84,13 +85,22 @@ def test_json_sent_as_a_form_is_told_the_header(client):
     assert "Content-Type" in reply.json()["message"]
 
 
+def test_an_upload_is_never_in_a_temporary_file(client, tmp_path, monkeypatch):
+    (scratch := tmp_path / "scratch").mkdir()
+    monkeypatch.setattr(tempfile, "tempdir", str(scratch))
+    client.post("/api/projects", json={"name": "p"})
+    assert client.post("/api/projects/p/import", content="机密。").json()["state"] == "running"
+    assert not any(scratch.iterdir())
+
+
 def test_a_project_s_refusals_and_its_table_of_corrections(client, tmp_path):
     scheme = base64.b64encode('tags = ["=1+1", "名"]'.encode("gb18030")).decode()
     body = {"name": "p", "scheme": "我的.toml", "scheme_file": scheme}
     assert client.post("/api/projects", json=body).json()["scheme"] == "我的"
     assert client.post("/api/projects", json=body).status_code == 409
     failed = imported(client, "p", b"1\tx\t_\t_\t_\t_\tnone\t_\t_\t_\n", file="mine.conllu")
-    assert failed["error"].startswith("mine.conllu:1: HEAD")
+    assert failed["error"]["message"].startswith("mine.conllu:1: HEAD")
+    assert (failed["error"]["code"], failed["error"]["place"]) == ("data", "mine.conllu:1")
     assert imported(client, "p", "好")["result"] == {"added": 1, "repeats": 0}
 
     path = "/api/projects/p/sentences/1"
@@ -116,4 +126,4 @@ def test_a_project_s_refusals_and_its_table_of_corrections(client, tmp_path):
     (tmp_path / "torn.sqlite").write_bytes(b"not a database" * 100)
     listed = client.get("/api/projects").json()
     assert listed[0]["counts"]["done"] == 1
-    assert listed[1]["error"].startswith("torn.sqlite: cannot be used")
+    assert listed[1]["error"]["message"].startswith("torn.sqlite: cannot be used")

@@ -39,3 +39,11 @@ def test_every_phrase_of_the_page_is_translated_and_none_is_markup():
     for english, translation in chinese.items():
         assert set(re.findall(r"{\w+}", english)) == set(re.findall(r"{\w+}", translation))
     assert not re.search("innerHTML|outerHTML|insertAdjacentHTML", scripts)
+
+
+def test_every_code_of_a_refusal_is_translated():
+    sources = [*PAGE.parent.glob("*.py"), *(PAGE.parents[1] / "workbench").glob("*.py")]
+    raised = r'(?:Error\(|refusal\(\d+, |_require\(.*, )"([a-z_]+)"'
+    codes = set(re.findall(raised, "".join(path.read_text("utf-8") for path in sources)))
+    translated = re.findall(r"(\w+): {[^}]*?zh: ", (PAGE / "refusals.js").read_text("utf-8"))
+    assert {"conflict", "unknown_tag", "token"} <= codes <= set(translated)

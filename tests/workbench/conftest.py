@@ -14,8 +14,7 @@ def make_project(tmp_path):
         project = folder.create(f"p{len(folder.names())}", scheme, model)
         if not isinstance(content, str):
             content = "".join(format_sentence(s, "conllu", n) for n, s in enumerate(content, 1))
-        (path := tmp_path / "input.txt").write_text(content, "utf-8")
-        Import(project, path, "Lin", **{"order": "file"} | options)()
+        Import(project, content.encode(), "Lin", **{"order": "file"} | options)()
         return project
 
     return make

@@ -39,8 +39,7 @@ def finish(project, number, *edits):
 
 
 def add(project, content, name="more.txt", **options):
-    (path := project.path.with_name(name)).write_bytes(content)
-    return Import(project, path, "Lin", **options)()
+    return Import(project, content, "Lin", name=name, **options)()
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "gb18030", "big5"])
@@ -107,9 +106,8 @@ def test_tagged_text_in_the_scheme_s_own_tags_is_kept(make_project):
 )
 def test_a_bad_file_is_named_and_adds_nothing(make_project, content, message):
     project = make_project("好。")
-    (path := project.path.with_name("upload")).write_bytes(content)
     with pytest.raises(DataError, match=message):
-        Import(project, path, "Lin", name="mine.txt")()
+        add(project, content, "mine.txt")
     assert texts(project) == ["好。"]
 
 

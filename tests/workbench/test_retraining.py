@@ -20,7 +20,7 @@ def finish(project, count):
         desk.move(number, desk.look(number)["revision"], "finish")
 
 
-def test_a_project_in_its_own_scheme_learns_it_and_drafts_with_it(make_project, tmp_path):
+def test_a_project_in_its_own_scheme_learns_it_and_drafts_with_it(make_project):
     sentences = [
         replace(s, upos=[], xpos=[f"类{t}" for t in s.upos], deprels=[f"系{r}" for r in s.deprels])
         for s in treebank()[:30]
@@ -30,8 +30,7 @@ def test_a_project_in_its_own_scheme_learns_it_and_drafts_with_it(make_project, 
         for column in ("xpos", "deprels")
     )
     project = make_project(sentences, Scheme("own", tags, labels, root="系root"))
-    (tmp_path / "raw.txt").write_text("他写小说。", "utf-8")
-    Import(project, tmp_path / "raw.txt", "Lin")()
+    Import(project, "他写小说。".encode(), "Lin")()
     desk = Desk(project, "Lin")
     assert desk.open(31)["faults"]
     finish(project, 30)

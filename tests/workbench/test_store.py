@@ -96,12 +96,12 @@ def test_a_name_cannot_leave_the_folder_or_replace_a_project(folder):
 
 
 def test_a_project_runs_one_job_at_a_time_which_can_be_stopped(folder):
-    project, cleaned = folder.project("version-1"), []
-    job = folder.start(project, "training", Sleeping(), lambda: cleaned.append(True))
+    project = folder.project("version-1")
+    job = folder.start(project, "training", Sleeping())
     with pytest.raises(ConflictError, match="training"):
         folder.start(project, "import", Sleeping())
     job.stop()
-    assert (job.status.state, cleaned) == ("stopped", [True])
+    assert job.status.state == "stopped"
 
 
 class Sleeping:

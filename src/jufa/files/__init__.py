@@ -10,6 +10,7 @@ from jufa.files.reading import (
     read_lines,
     read_open,
     read_unpacked,
+    read_upload,
     read_utf8,
 )
 from jufa.files.writing import atomic_write, check_writable, make_folder, refuse_overwriting
@@ -28,6 +29,7 @@ __all__ = [
     "read_lines",
     "read_open",
     "read_unpacked",
+    "read_upload",
     "read_utf8",
     "refuse_overwriting",
 ]

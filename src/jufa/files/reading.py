@@ -62,6 +62,11 @@ def read_open(file: IO[Any], name: str) -> str:
     return "".join(_decode(iter([content]), None, name))
 
 
+def read_upload(content: bytes, name: str, encoding: str | None = None) -> Iterator[str]:
+    """The text of a file that is only in memory, in pieces. An archive's name has it unpacked."""
+    return _decode(_unpack(io.BufferedReader(io.BytesIO(content)), name), encoding, name)
+
+
 @contextmanager
 def open_text(path: FilePath, encoding: str | None = None) -> Iterator[TextIO]:
     """A streaming reader with universal newlines. "-" is stdin, and archives are unpacked."""

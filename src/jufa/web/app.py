@@ -19,7 +19,7 @@ from jufa.web.analysis import analysis_routes
 from jufa.web.dependencies import Claimed
 from jufa.web.guard import MAX_BODY_BYTES, MAX_IMPORT_BYTES, Access, Guard, refusal
 from jufa.web.shapes import MAX_DETAILED, MAX_TEXTS, Refusal
-from jufa.workbench.errors import ConflictError, MissingError, WorkbenchError
+from jufa.workbench.errors import ConflictError, MissingError, refusal_of
 from jufa.workbench.folder import Folder
 from jufa.workbench.labels import describe_scheme
 from jufa.workbench.people import People, person_name
@@ -90,7 +90,6 @@ async def _explain(request: Request, error: Exception) -> Response:
         if isinstance(first.get("input"), bytes):
             problem = "send JSON, with the header 'Content-Type: application/json'"
         return refusal(422, "request", problem.encode(errors="replace").decode())
-    if isinstance(error, WorkbenchError):
-        status = {MissingError: 404, ConflictError: 409}.get(type(error), 422)
-        return refusal(status, error.code, error.message)
-    return refusal(422, "request" if isinstance(error, UsageError) else "data", str(error))
+    assert isinstance(error, JufaError)
+    statuses: dict[type, int] = {MissingError: 404, ConflictError: 409}
+    return refusal(statuses.get(type(error), 422), **refusal_of(error))

@@ -56,9 +56,9 @@ def _address(host: str) -> ipaddress.IPv4Address | ipaddress.IPv6Address | None:
         return None
 
 
-def refusal(status: int, code: str, message: str) -> Response:
+def refusal(status: int, code: str, message: str, **more: str) -> Response:
     headers = {"WWW-Authenticate": "Bearer"} if status == 401 else None
-    return JSONResponse({"code": code, "message": message}, status, headers)
+    return JSONResponse({"code": code, "message": message, **more}, status, headers)
 
 
 class Guard:
@@ -113,7 +113,7 @@ class Guard:
         try:
             state["owner"] = scheme.lower() == "bearer" and self.people.owner(unquote(token))
         except DataError:
-            return refusal(500, "data", "the server cannot read its people.json; make it again")
+            return refusal(500, "people", "the server cannot read its people.json; make it again")
         if not state["owner"]:
             return refusal(401, "token", "send your token as 'Authorization: Bearer TOKEN'")
         return None

@@ -17,7 +17,7 @@ from jufa.web.analysis import CONLLU
 from jufa.web.dependencies import Person, TheFolder, TheProject
 from jufa.web.shapes import Body
 from jufa.workbench import dashboard, queue
-from jufa.workbench.errors import MissingError
+from jufa.workbench.errors import FileError, MissingError, refusal_of
 from jufa.workbench.exporting import Pass, export
 from jufa.workbench.importing import Import, Keep, Order
 from jufa.workbench.jobs import JobState
@@ -52,7 +52,7 @@ def list_projects(folder: TheFolder) -> list[dict[str, Any]]:
                     {"name": name, "scheme": project.scheme.name, "counts": queue.counts(db)}
                 )
         except DataError as error:
-            found.append({"name": name, "error": str(error)})
+            found.append({"name": name, "error": refusal_of(error)})
     return found
 
 
@@ -70,7 +70,7 @@ def _own(name: str, content: bytes) -> Scheme:
         try:
             own = load_scheme(path)
         except DataError as error:
-            raise DataError(error.problem, Place(name)) from None
+            raise FileError("scheme", error.problem, Place(name)) from None
     return replace(own, name=Path(name).stem) if own.name == path.stem else own
 
 
@@ -129,24 +129,17 @@ async def start_import(
 ) -> JobState:
     """Start a job that imports the body, which is raw text or CoNLL unless `format` says."""
     content = await request.body()
-
-    def start() -> JobState:
-        scratch = tempfile.TemporaryDirectory(prefix="jufa-")
-        path = Path(scratch.name, "upload.gz" if file.lower().endswith(".gz") else "upload")
-        path.write_bytes(content)
-        work = Import(
-            project,
-            path,
-            person,
-            name=file,
-            format=format,
-            encoding=encoding,
-            keep=keep,
-            order=order,
-        )
-        return folder.start(project, "import", work, scratch.cleanup).status
-
-    return await to_thread.run_sync(start)
+    work = Import(
+        project,
+        content,
+        person,
+        name=file,
+        format=format,
+        encoding=encoding,
+        keep=keep,
+        order=order,
+    )
+    return (await to_thread.run_sync(folder.start, project, "import", work)).status
 
 
 @api.post("/{project}/retrain", status_code=202)

@@ -73,3 +73,4 @@ class Trees(TypedDict):
 class Refusal(TypedDict):
     code: str
     message: str
+    place: NotRequired[str]

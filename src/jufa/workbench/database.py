@@ -6,7 +6,8 @@ from contextlib import closing, contextmanager
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
-from jufa.errors import DataError, Place
+from jufa.errors import Place
+from jufa.workbench.errors import FileError
 
 APPLICATION_ID = 0x6A756661
 SCHEMA_VERSION = 1
@@ -41,7 +42,7 @@ def transaction(path: Path, *, write: bool = False) -> Iterator[Database]:
         if type(error) not in (sqlite3.DatabaseError, sqlite3.OperationalError):
             raise
         problem = f"cannot be used ({error}); check the disk, or restore the file from a copy"
-        raise DataError(problem, place) from None
+        raise FileError("store", problem, place) from None
 
 
 def now(ago: timedelta = timedelta()) -> str:
@@ -50,6 +51,6 @@ def now(ago: timedelta = timedelta()) -> str:
 
 def _check_version(db: Database, place: Place) -> None:
     if db.execute("PRAGMA application_id").fetchone()[0] != APPLICATION_ID:
-        raise DataError("is not a jufa project; move it out of the projects' folder", place)
+        raise FileError("foreign", "is not a jufa project; move it out of the folder", place)
     if db.execute("PRAGMA user_version").fetchone()[0] > SCHEMA_VERSION:
-        raise DataError("was made by a newer jufa; upgrade it", place)
+        raise FileError("newer", "was made by a newer jufa; upgrade it", place)

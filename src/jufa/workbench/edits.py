@@ -7,11 +7,11 @@ from typing import Literal
 from jufa.text import Column, Sentence
 from jufa.text.sentence import ANNOTATIONS
 from jufa.treebank import Scheme
-from jufa.workbench.errors import RuleError
+from jufa.workbench.errors import FileError, RuleError
 from jufa.workbench.labels import has_relation, has_tag, is_label
 
 ARC: tuple[Column, ...] = ("heads", "deprels")
-MAX_WORDS = 500
+MAX_WORDS, MAX_CHARACTERS = 500, 5000
 Kind = Literal["split", "join", "tag", "head", "label", "confirm", "free"]
 
 
@@ -34,7 +34,8 @@ def apply(edit: Edit, sentence: Sentence, scheme: Scheme) -> Sentence:
         case "join", None:
             sentence = _join(sentence, index)
         case "tag", str(tag):
-            _require(is_label(tag) and has_tag(scheme, tag), f"{scheme.name} has no tag {tag!r}")
+            known = is_label(tag) and has_tag(scheme, tag)
+            _require(known, f"{scheme.name} has no tag {tag!r}", "unknown_tag")
             _fix(sentence, tags, index, tag)
         case "head", int(head):
             _require(0 <= head <= len(sentence), f"there is no word {head}")
@@ -44,7 +45,7 @@ def apply(edit: Edit, sentence: Sentence, scheme: Scheme) -> Sentence:
             _fix(sentence, "heads", index, head)
         case "label", str(label):
             known = is_label(label) and has_relation(scheme, label)
-            _require(known, f"{scheme.name} has no label {label!r}")
+            _require(known, f"{scheme.name} has no label {label!r}", "unknown_label")
             sentence.fix("deprels", index, label)
             if label == scheme.root:
                 _fix(sentence, "heads", index, 0)
@@ -77,11 +78,17 @@ def loosen(sentence: Sentence, newest: int = 0) -> None:
             kept[word] = head
 
 
+def check_length(sentence: Sentence) -> None:
+    if len(sentence) > MAX_WORDS or len(sentence.text) > MAX_CHARACTERS:
+        problem = f"a sentence has over {MAX_WORDS} words or {MAX_CHARACTERS} characters; split it"
+        raise FileError("too_long", problem, sentence.place)
+
+
 def _split(sentence: Sentence, index: int, at: int) -> Sentence:
     word, start, end = sentence.words[index], sentence.starts[index], sentence.ends[index]
     _require_spelt_out(sentence, index)
     _require(0 < at < len(word), f"{word!r} cannot be split after {at} character(s)")
-    _require(len(sentence) < MAX_WORDS, f"a sentence can have {MAX_WORDS} words")
+    _require(len(sentence) < MAX_WORDS, f"a sentence can have {MAX_WORDS} words", "too_long")
     spans = [(start, start + len(word[:at].rstrip())), (end - len(word[at:].lstrip()), end)]
     for dependent, head in enumerate(sentence.heads):
         if head == index + 1:  # Nobody has said which half it depends on.
@@ -146,9 +153,10 @@ def _free(sentence: Sentence, index: int, names: Iterable[Column]) -> None:
 
 def _require_spelt_out(sentence: Sentence, index: int) -> None:
     spelt = sentence.source[sentence.starts[index] : sentence.ends[index]]
-    _require(spelt == sentence.words[index], "a part of a multiword token cannot be respelt")
+    problem = "a part of a multiword token cannot be respelt"
+    _require(spelt == sentence.words[index], problem, "multiword")
 
 
-def _require(holds: bool, problem: str) -> None:
+def _require(holds: bool, problem: str, code: str = "edit") -> None:
     if not holds:
-        raise RuleError("edit", problem)
+        raise RuleError(code, problem)

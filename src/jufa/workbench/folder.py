@@ -3,16 +3,15 @@
 import re
 import threading
 import unicodedata
-from collections.abc import Callable
 from pathlib import Path
 
-from jufa.errors import DataError, UsageError
+from jufa.errors import UsageError
 from jufa.files import make_folder
 from jufa.models import Model
 from jufa.treebank import Scheme
 from jufa.treebank.schemes import BUILT_IN
 from jufa.workbench import database
-from jufa.workbench.errors import ConflictError, MissingError
+from jufa.workbench.errors import ConflictError, FileError, MissingError, RuleError
 from jufa.workbench.jobs import Job, Work
 from jufa.workbench.labels import is_label
 from jufa.workbench.project import START, Project
@@ -44,7 +43,8 @@ class Folder:
         """Without `model`, the project begins with the default one."""
         name = " ".join(unicodedata.normalize("NFKC", name).split())
         if not _NAME.fullmatch(name):
-            raise UsageError("name the project with up to 60 letters, digits, spaces or - _ . ( )")
+            remedy = "name the project with up to 60 letters, digits, spaces or - _ . ( )"
+            raise RuleError("project_name", remedy)
         _check(scheme)
         with self._lock:
             if name.casefold() in map(str.casefold, self.names()):
@@ -60,14 +60,11 @@ class Folder:
             self._projects.pop(name, None)
         return self.project(name)
 
-    def start(
-        self, project: Project, kind: str, work: Work, clean_up: Callable[[], object] = bool
-    ) -> Job:
+    def start(self, project: Project, kind: str, work: Work) -> Job:
         with self._lock:
             if (job := self.jobs.get(project.name)) and job.status.state == "running":
-                clean_up()
                 raise ConflictError("busy", f"wait for this project's {job.status.kind} to end")
-            job = self.jobs[project.name] = Job(kind, work, clean_up)
+            job = self.jobs[project.name] = Job(kind, work)
             return job
 
     def stop_jobs(self) -> None:
@@ -82,4 +79,5 @@ def _check(scheme: str | Scheme) -> None:
         return
     for label in *scheme.tags, *scheme.relations, scheme.root or "root":
         if not is_label(label):
-            raise DataError(f"{label[:60]!r} cannot be a label; make it short, with no spaces")
+            problem = f"{label[:60]!r} cannot be a label; make it short, with no spaces"
+            raise FileError("scheme", problem)

@@ -3,26 +3,25 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import KW_ONLY, dataclass
 from itertools import islice
-from pathlib import Path
 from typing import Literal, NamedTuple
 
 from jufa.component import Progress, no_progress
 from jufa.errors import DataError, Place
-from jufa.files import open_text
+from jufa.files import read_upload
 from jufa.formats import sentences_from_blocks, starts_annotated
 from jufa.formats.conll import ConllLines
 from jufa.text import Column, Sentence
 from jufa.text.sentence import ANNOTATIONS, TAGS
 from jufa.workbench.assistant import Assistant
 from jufa.workbench.database import Database, now
-from jufa.workbench.edits import ARC, MAX_WORDS
+from jufa.workbench.edits import ARC, check_length
+from jufa.workbench.errors import FileError
 from jufa.workbench.project import Project
 from jufa.workbench.ranking import BATCH, proofread, ranks
 from jufa.workbench.stored import encode
 
 MAX_SIZE = 32 * 2**20
 """The most bytes in a file, and the most characters in a packed one."""
-MAX_CHARACTERS = 5000
 Keep = Literal["words", "tags", "arcs"]
 Order = Literal["useful", "file"]
 _DROPPED: dict[Keep, tuple[Column, ...]] = {"words": ANNOTATIONS, "tags": ARC, "arcs": ()}
@@ -38,11 +37,11 @@ class _Row(NamedTuple):
 @dataclass(frozen=True)
 class Import:
     project: Project
-    path: Path
+    content: bytes
+    """The file's. It is never written to a disk, so no end of the server can leave it behind."""
     person: str
     _: KW_ONLY
-    name: str = ""
-    """What to call the file, if it is a temporary copy."""
+    name: str = "upload"
     format: str | None = None
     encoding: str | None = None
     keep: Keep = "arcs"
@@ -60,7 +59,7 @@ class Import:
         while batch := list(islice(sentences, BATCH)):
             new = []
             for sentence in batch:
-                _check_length(sentence)
+                check_length(sentence)
                 if sentence.text not in seen:
                     new.append(sentence)
                 if not sentence.fixed:  # A treebank's own repeats may differ, so they stay.
@@ -75,35 +74,39 @@ class Import:
                 lines = lines if lines and lines.format == "conllu" else None
                 rows.append(_Row(sentence.text, rank, encode(sentence), lines))
         if not rows and not repeats:
-            raise DataError("holds no text; give raw text or CoNLL-U", Place(self._name))
+            raise FileError("no_text", "holds no text; give raw text or CoNLL-U", Place(self.name))
         progress("saving", 0, 0)
         with self.project.writing() as db:
             self._save(db, rows)
         return {"added": len(rows), "repeats": repeats}
 
-    @property
-    def _name(self) -> str:
-        return self.name or self.path.name
-
-    def _read(self, assistant: Assistant) -> Iterator[Sentence]:
+    def _text(self) -> str:
+        pieces, size, place = [], 0, Place(self.name)
         try:
-            with open_text(self.path, self.encoding) as file:
-                text = file.read(MAX_SIZE + 1)
+            for piece in read_upload(self.content, self.name, self.encoding):
+                pieces.append(piece)
+                if (size := size + len(piece)) > MAX_SIZE:
+                    break
         except DataError as error:
             problem = error.problem.replace("with --encoding", "in the import's options")
-            raise DataError(problem, Place(self._name, error.place and error.place.line)) from None
-        if len(text) > MAX_SIZE or "\0" in text:
-            problem = "is not text" if "\0" in text else f"has over {MAX_SIZE:,} characters"
-            raise DataError(f"{problem}; give raw text or CoNLL-U, in parts", Place(self._name))
+            raise FileError("encoding", problem, error.place) from None
+        if size > MAX_SIZE:
+            raise FileError("too_large", f"has over {MAX_SIZE:,} characters; import parts", place)
+        if "\0" in (text := "".join(pieces)):
+            raise FileError("no_text", "is not text; give raw text or CoNLL-U", place)
+        return text
+
+    def _read(self, assistant: Assistant) -> Iterator[Sentence]:
+        text = self._text()
         blocks = [text.removesuffix("\n") + "\n"]
         if self.format or starts_annotated(blocks)[0]:
-            return self._kept(sentences_from_blocks(blocks, self._name, self.format))
+            return self._kept(sentences_from_blocks(blocks, self.name, self.format))
         return self._split(text, assistant)
 
     def _split(self, text: str, assistant: Assistant) -> Iterator[Sentence]:
         for number, line in enumerate(text.split("\n"), 1):
             for sentence in assistant.nlp.analyse(line.removeprefix("\ufeff"), ()).sentences:
-                sentence.place = Place(self._name, number)
+                sentence.place = Place(self.name, number)
                 yield sentence
 
     def _kept(self, sentences: Iterable[Sentence]) -> Iterator[Sentence]:
@@ -119,7 +122,7 @@ class Import:
         time = now()
         source = db.execute(
             "INSERT INTO imports (file, author, time, ranked) VALUES (?, ?, ?, ?)",
-            [self._name, self.person, time, self.order == "useful"],
+            [self.name, self.person, time, self.order == "useful"],
         ).lastrowid
         last = "SELECT coalesce(max(id), 0) FROM "
         first_id, first_revision = (
@@ -143,9 +146,3 @@ class Import:
             "INSERT INTO originals VALUES (?, ?, ?)",
             ((n, *row.original[1:]) for n, _, row in numbered if row.original),
         )
-
-
-def _check_length(sentence: Sentence) -> None:
-    if len(sentence) > MAX_WORDS or len(sentence.text) > MAX_CHARACTERS:
-        problem = f"a sentence has over {MAX_WORDS} words or {MAX_CHARACTERS} characters; split it"
-        raise DataError(problem, sentence.place)

@@ -11,6 +11,7 @@ from typing import Any, Literal
 
 from jufa.component import Progress
 from jufa.errors import JufaError
+from jufa.workbench.errors import WorkbenchError, refusal_of
 
 Work = Callable[[Progress], dict[str, int]]
 """Must pickle. It changes the project in whole transactions, so it can be killed at any time."""
@@ -25,11 +26,12 @@ class JobState:
     done: int = 0
     total: int = 0
     result: dict[str, int] = field(default_factory=dict)
-    error: str = ""
+    error: dict[str, str] | None = None
+    """In the form of a refusal."""
 
 
 class Job:
-    def __init__(self, kind: str, work: Work, clean_up: Callable[[], object] = bool) -> None:
+    def __init__(self, kind: str, work: Work) -> None:
         self.status = JobState(kind)
         context = multiprocessing.get_context("spawn")
         self._reports, sender = context.Pipe(duplex=False)
@@ -37,7 +39,7 @@ class Job:
         self._process.start()
         sender.close()
         self._stopped = False
-        self._follower = threading.Thread(target=self._follow, args=(clean_up,), daemon=True)
+        self._follower = threading.Thread(target=self._follow, daemon=True)
         self._follower.start()
 
     def stop(self) -> None:
@@ -49,8 +51,9 @@ class Job:
         self._follower.join()
         return self.status
 
-    def _follow(self, clean_up: Callable[[], object]) -> None:
-        ending = {"state": "failed", "error": "the work ended early; check the server's memory"}
+    def _follow(self) -> None:
+        crash = WorkbenchError("crashed", "the work ended early; check the server's memory and log")
+        ending: dict[str, Any] = {"state": "failed", "error": refusal_of(crash)}
         with self._reports:
             try:
                 while "state" not in (report := self._reports.recv()):
@@ -59,7 +62,6 @@ class Job:
             except (EOFError, OSError):
                 ending = {"state": "stopped"} if self._stopped else ending
         self._process.join()
-        clean_up()
         vars(self.status).update(ending)
 
 
@@ -77,7 +79,7 @@ def _run(work: Work, sender: Any) -> None:
     try:
         sender.send({"state": "done", "result": work(progress)})
     except JufaError as error:
-        sender.send({"state": "failed", "error": str(error)})
+        sender.send({"state": "failed", "error": refusal_of(error)})
 
 
 def _exit_with_parent() -> None:

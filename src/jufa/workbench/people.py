@@ -8,6 +8,7 @@ from pathlib import Path
 
 from jufa.errors import DataError, Place, UsageError
 from jufa.files import atomic_write, make_folder
+from jufa.workbench.errors import RuleError
 
 MAX_NAME = 40
 
@@ -16,7 +17,7 @@ def person_name(typed: str) -> str:
     """The name in one form, however it was typed: full-width letters, stray spaces."""
     name = " ".join(unicodedata.normalize("NFKC", typed).split())
     if not 0 < len(name) <= MAX_NAME or not name.isprintable():
-        raise UsageError(f"give a name of 1 to {MAX_NAME} printable characters")
+        raise RuleError("person_name", f"give a name of 1 to {MAX_NAME} printable characters")
     return name
 
 

@@ -2,24 +2,7 @@
 
 import { ask } from "./dialogs.js";
 import { t } from "./language.js";
-
-const MESSAGES = {
-  conflict: t("Someone else changed this sentence first, so your change was not saved. This is their version."),
-  same_person: t("The second pass is for another person than the first."),
-  invalid: t("Correct the faults before you finish."),
-  busy: t("Wait for this project's import or training to end."),
-  exists: t("A project of that name exists."),
-  too_large: t("That is too large. Send it in parts."),
-  offline: t("The server cannot be reached, so your last change may not be saved. Reload when it is back."),
-};
-
-export class Refusal extends Error {
-  constructor({ code, message }) {
-    super(MESSAGES[code] ?? message);
-    this.name = "Refusal";
-    this.code = code;
-  }
-}
+import { Refusal } from "./refusals.js";
 
 /** What the server says of itself and of this person. */
 export const session = {};
@@ -36,7 +19,7 @@ export async function request(method, path, body) {
     throw new Refusal({ code: "offline" });
   });
   if (response.ok) return response;
-  throw new Refusal(await response.json().catch(() => ({ message: response.statusText })));
+  throw new Refusal(await response.json().catch(() => ({ code: "server" })));
 }
 
 export const get = async (path) => (await request("GET", path)).json();

@@ -9,21 +9,12 @@ export const CHINESE = {
   "To proofread": "待一校", "Sent back": "已退回", "To review": "待二校", Done: "已完成",
   "Set aside": "搁置",
 
-  // Signing in, and refusals
+  // Signing in
   "Your name": "你的名字", Continue: "继续", "Your token": "你的令牌", "Sign in": "登录",
   "Each revision is kept under its author's name.": "每次修改都会记在修改者名下。",
   "Whoever runs this server gives each person a token.": "请向服务器的管理者索取个人令牌。",
   "That token was not accepted.": "令牌无效。",
   "Reload the page to sign in.": "请刷新页面后登录。",
-  "Someone else changed this sentence first, so your change was not saved. This is their version.":
-    "别人先改了这个句子，你的修改没有保存。现在显示的是对方的版本。",
-  "The second pass is for another person than the first.": "二校须由一校者以外的人来做。",
-  "Correct the faults before you finish.": "请先改正错误再提交。",
-  "Wait for this project's import or training to end.": "请等待本项目的导入或训练结束。",
-  "A project of that name exists.": "已有同名项目。",
-  "That is too large. Send it in parts.": "内容太大，请分批发送。",
-  "The server cannot be reached, so your last change may not be saved. Reload when it is back.":
-    "连不上服务器，最后一次修改可能没有保存。恢复后请刷新页面。",
 
   // The playground
   "Chinese text": "中文文本", Parse: "分析", "Export CoNLL-U": "导出 CoNLL-U", "Export SVG": "导出 SVG",
@@ -62,6 +53,7 @@ export const CHINESE = {
   "No sentence is waiting for a first pass.": "没有待一校的句子。",
   "No sentence is waiting for your second pass. Your own first passes are for someone else.":
     "没有等你二校的句子。你一校过的句子要由别人二校。",
+  "The second pass is for another person than the first.": "二校须由一校者以外的人来做。",
   "first pass: {name}": "一校：{name}", "second pass: {name}": "二校：{name}",
   Undo: "撤销", Redo: "重做", "Send back": "退回", Reopen: "重新打开", Skip: "跳过",
   "Next sentence": "下一句", "Finish first pass": "完成一校", "Finish second pass": "完成二校", Keys: "快捷键",

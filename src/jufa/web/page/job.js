@@ -3,6 +3,7 @@
 import { get, post } from "./api.js";
 import { button, h, replace } from "./dom.js";
 import { count, t } from "./language.js";
+import { explain } from "./refusals.js";
 
 const STEPS = {
   reading: t("Reading"), parsing: t("Finding the most useful sentences"),
@@ -10,7 +11,7 @@ const STEPS = {
 };
 
 function outcome({ kind, state, result, error }) {
-  if (state === "failed") return h("p", { class: "bad", role: "alert" }, error);
+  if (state === "failed") return h("p", { class: "bad", role: "alert" }, explain(error));
   if (state === "stopped") return h("p", { class: "quiet" }, t("Stopped."));
   const text = kind === "import"
     ? t("Sentences imported: {added}. Repeats left out: {repeats}.", { added: count(result.added), repeats: count(result.repeats) })

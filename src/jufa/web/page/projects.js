@@ -3,6 +3,7 @@
 import { get, post, projectPath, session } from "./api.js";
 import { card, field, form, h, replace, select, table } from "./dom.js";
 import { count, STAGES, t } from "./language.js";
+import { explain } from "./refusals.js";
 
 async function base64(file) {
   return btoa(Array.from(new Uint8Array(await file.arrayBuffer()), (byte) => String.fromCharCode(byte)).join(""));
@@ -19,7 +20,7 @@ export async function projects(node) {
   const shown = ["first", "second", "done"];
   const rows = all.map(({ name, scheme, counts, error }) => [
     h("a", { href: `#/${projectPath(name)}` }, name),
-    error ? h("span", { class: "bad" }, error) : scheme,
+    error ? h("span", { class: "bad" }, explain(error)) : scheme,
     ...shown.map((stage) => counts && count(counts[stage] + (stage === "first" ? counts.returned : 0))),
   ]);
   const scheme = select("scheme", [
