@@ -146,7 +146,7 @@ def load(corpora, folder):
 def kill(folder):
     """Twenty editors on ten sentences for a minute, with a kill half way."""
     counts = survive_a_kill(folder, 20, lambda _, seconds: seconds > 30, pause=0.1)
-    names = ["acknowledged", "conflicts", "unanswered", "errors", "lost", "overwrites"]
+    names = ["acknowledged", "conflicts", "unanswered", "lost", "overwrites"]
     print_table(names, [[counts[name] for name in names]])
 
 

@@ -12,11 +12,10 @@ from urllib.parse import quote
 class LiveServer:
     def __init__(self, folder, *options):
         self.command = [sys.executable, "-m", "jufa", "serve", str(folder), *options]
-        self.port = 0
 
     def start(self):
-        """A second start takes the same port."""
-        command = [*self.command, "--port", str(self.port)]
+        """Each start takes a free port, since the last one may have gone to another program."""
+        command = [*self.command, "--port", "0"]
         self.process = subprocess.Popen(command, stderr=subprocess.PIPE, encoding="utf-8")
         line = self.process.stderr.readline()
         found = re.search(r"http://127\.0\.0\.1:(\d+)/", line)
@@ -41,6 +40,7 @@ class Client:
     """One person on one connection."""
 
     def __init__(self, server, person="tester"):
+        self.server = server
         self.connection = HTTPConnection("127.0.0.1", server.port, timeout=300)
         self.headers = {"X-Jufa-Person": quote(person), "Content-Type": "application/json"}
 
@@ -53,11 +53,12 @@ class Client:
             return reply.status, reply.read()
         except Exception:
             self.connection.close()
+            self.connection.port = self.server.port
             raise
 
     def call(self, method, path, body=None):
         status, content = self.send(method, path, body)
-        assert status < 300, content
+        assert status < 300, (method, path, status, content)
         return json.loads(content)
 
     def new_project(self, name, text, order="file"):

@@ -33,7 +33,8 @@ def survive_a_kill(folder, editors, half_over, pause=0.0):
                 outcomes.append("unanswered")
                 time.sleep(0.2)
                 continue
-            outcomes.append({200: "acknowledged", 409: "conflicts"}.get(status, "errors"))
+            assert status in (200, 409), (path, body, status, content)
+            outcomes.append("acknowledged" if status == 200 else "conflicts")
             if status == 200:
                 acknowledged.append((person, seen["revision"], json.loads(content)))
 

@@ -186,6 +186,28 @@ def test_a_long_sentence_an_input_method_and_a_conflict(visit, server):
     expect(cell(page, 3, "tag")).to_have_text("X")
 
 
+def test_sentences_are_joined_and_split_and_refusals_are_in_chinese(visit, server):
+    Client(server).new_project("ends", "我们\n喜欢音乐。")
+    page = visit("projects/ends/sentence/2", "林", "zh-CN")
+    page.get_by_role("button", name="并上句").click()
+    expect(page.locator("dialog")).to_contain_text("我们")
+    page.keyboard.press("Enter")
+    expect(page.locator(".line")).to_have_text("我们喜欢音乐。")
+    page.keyboard.type("2e")
+    expect(page.locator(".line")).to_have_text("我们喜欢")
+    page.reload()
+    expect(page.locator(".line")).to_have_text("我们喜欢")
+    page.keyboard.type("zz")
+    expect(page.locator(".toolbar > b")).to_have_text("#1")
+    page.keyboard.type("tzzz\n")
+    expect(page.locator("#toast")).to_have_text("本体系中没有这个词性。")
+
+    page.get_by_role("link", name="导入").click()
+    page.locator("[type=file]").set_input_files({"name": "空.txt", "mimeType": "", "buffer": b"\n"})
+    page.get_by_role("button", name="导入").click()
+    expect(page.locator(".job")).to_contain_text("空.txt：没有可导入的文本")
+
+
 def test_the_playground_explains_exports_and_keeps_text_as_text(visit, tmp_path):
     page, text = visit(), f"我喜欢音乐。{MARKUP}"
     expect(words(page).first).to_be_visible()

@@ -7,6 +7,7 @@ from udtools import Validator
 from jufa import DataError
 from jufa.workbench import importing, queue
 from jufa.workbench.edits import Edit
+from jufa.workbench.errors import RuleError
 from jufa.workbench.exporting import export
 from jufa.workbench.importing import Import
 from jufa.workbench.proofreading import Desk
@@ -23,6 +24,30 @@ CONLLU = """# newdoc id = letters
 5\t。\t。\tPUNCT\t.\t_\t2\tpunct\t_\tSpaceAfter=No
 
 """
+MULTIWORD = """# sent_id = m
+# text = 你甭看看书。
+1\t你\t你\tPRON\t_\t_\t4\tnsubj\t4:nsubj\tSpaceAfter=No|Translit=nǐ
+2-3\t甭\t_\t_\t_\t_\t_\t_\t_\tSpaceAfter=No|Note=fused
+2\t不\t不\tADV\t_\tPolarity=Neg\t3\tadvmod\t3:advmod\t_
+3\t用\t用\tAUX\t_\t_\t4\taux\t4:aux\tGloss=need
+4-5\t看看\t_\t_\t_\t_\t_\t_\t_\tSpaceAfter=No
+4\t看\t看\tVERB\t_\t_\t0\troot\t0:root\t_
+5\t看\t看\tVERB\t_\t_\t4\tcompound\t4:compound\t_
+6\t书\t书\tNOUN\t_\t_\t4\tobj\t4:obj\tSpaceAfter=No
+7\t。\t。\tPUNCT\t_\t_\t4\tpunct\t4:punct\tSpacesAfter=\\n
+
+"""
+
+
+def is_valid(text, folder):
+    (path := folder / "out.conllu").write_text(text, "utf-8")
+    return Validator(lang="zh", level=2, output=None).validate_files([str(path)]).passed()
+
+
+def unedited(text):
+    """FORM, LEMMA, FEATS and MISC."""
+    rows = (line.split("\t") for line in text.split("\n") if "\t" in line)
+    return [(row[1], row[2], row[5], row[9]) for row in rows]
 
 
 def texts(project, stage=None):
@@ -74,9 +99,41 @@ def test_an_export_is_valid_conllu_with_unique_ids(make_project, tmp_path):
     add(project, RAW.encode())
     for number in range(1, 6):
         finish(project, number, Edit("join", 1))
-    (path := tmp_path / "out.conllu").write_text("".join(export(project, "first")), "utf-8")
-    assert path.read_text("utf-8").count("# sent_id") == 5
-    assert Validator(lang="zh", level=2, output=None).validate_files([str(path)]).passed()
+    text = "".join(export(project, "first"))
+    assert text.count("# sent_id") == 5
+    assert is_valid(text, tmp_path)
+
+
+def test_multiword_tokens_outlast_changes_to_other_words(make_project, tmp_path):
+    project = make_project(MULTIWORD * 2)
+    finish(project, 1, Edit("join", 6))
+    finish(project, 2, Edit("join", 4))
+    (first, second), old = export(project, "first"), unedited(MULTIWORD)
+    assert unedited(first) == [*old[:7], ("书。", "_", "_", "SpacesAfter=\\n")]
+    assert unedited(second) == [*old[:4], ("看看", "_", "_", "SpaceAfter=No"), *old[7:]]
+    assert is_valid(first + second, tmp_path)
+
+
+def test_imported_columns_outlast_splitting_and_joining_sentences(make_project, tmp_path):
+    desk = Desk(project := make_project(MULTIWORD + CONLLU), "Lin")
+    with pytest.raises(RuleError, match="inside a multiword"):
+        desk.split(1, 1, 2)
+    first = desk.split(1, 1, 3)
+    second = desk.open(first["next"]["id"])
+    for view in first, desk.join(second["id"], second["revision"]):
+        finish(project, view["id"])
+    text, wanted = "".join(export(project, "first")), unedited(MULTIWORD + CONLLU)
+    wanted[8] = ("。", "。", "_", "SpaceAfter=No")
+    assert unedited(text) == wanted
+    assert text.startswith("# sent_id = m\n# text = 你甭\n")
+    assert "# translation = They read" in text
+    assert is_valid(text, tmp_path)
+
+
+def test_conllu_with_no_comments_and_its_own_tags_keeps_its_columns(make_project):
+    given = "1\t走\t走\tv\tv\tA=B\t0\tHED\t_\tGloss=go\n\n"
+    finish(project := make_project(given, "pmt"), 1)
+    assert unedited("".join(export(project, "first"))) == unedited(given)
 
 
 @pytest.mark.parametrize(

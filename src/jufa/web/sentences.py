@@ -11,6 +11,7 @@ from jufa.workbench import queue
 from jufa.workbench.edits import Edit, Kind
 from jufa.workbench.passes import Move
 from jufa.workbench.revisions import Stage
+from jufa.workbench.sentence_ends import Side
 from jufa.workbench.view import View
 
 MAX_ID = 2**53
@@ -35,6 +36,14 @@ class EditStep(Step):
     value: int | Annotated[str, Field(max_length=100)] | None = Field(
         None, description="The characters before a split, or the tag, the head or the label."
     )
+
+
+class SplitStep(Step):
+    word: int = Field(description="The last word of the first part, counted from 1.")
+
+
+class JoinStep(Step):
+    side: Side = "next"
 
 
 class RestoreStep(Step):
@@ -78,6 +87,18 @@ def open_sentence(desk: TheDesk, number: Number) -> View:
 def edit(desk: TheDesk, number: Number, body: EditStep) -> View:
     """Fix a cell, or split or join words. The model completes the rest again."""
     return desk.edit(number, body.revision, Edit(body.kind, body.word, body.value))
+
+
+@api.post("/sentences/{number}/split")
+def split(desk: TheDesk, number: Number, body: SplitStep) -> View:
+    """Replace the sentence by two. The reply is the first, which has a new id."""
+    return desk.split(number, body.revision, body.word)
+
+
+@api.post("/sentences/{number}/join")
+def join(desk: TheDesk, number: Number, body: JoinStep) -> View:
+    """Replace the sentence and its neighbour by one, which has a new id."""
+    return desk.join(number, body.revision, body.side)
 
 
 @api.post("/sentences/{number}/undo")

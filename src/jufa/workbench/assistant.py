@@ -54,8 +54,8 @@ class Assistant:
         return sentence
 
     def redraft(self, sentence: Sentence) -> Sentence:
-        """As `complete`, but raw text is also cut again."""
-        if not sentence.fixed.get("words"):
+        """As `complete`, but text with nothing fixed is also cut again."""
+        if not any(sentence.fixed.values()):
             sentence = self.cut(sentence.text)
         return self.complete(sentence)
 

@@ -9,6 +9,7 @@ from jufa.treebank import Disagreement, agree
 from jufa.workbench import queue
 from jufa.workbench.project import Project, latest_model
 from jufa.workbench.retraining import MIN_SENTENCES, headline
+from jufa.workbench.revisions import IN_TREEBANK
 from jufa.workbench.stored import decode
 from jufa.workbench.view import change_kind
 
@@ -46,7 +47,7 @@ def review(project: Project, most: int = RECENT) -> dict[str, Any]:
             rows = db.execute(
                 f"""SELECT text, a.analysis, b.analysis FROM sentences s
                     JOIN revisions a ON a.id = {began} JOIN revisions b ON b.id = {ended}
-                    WHERE {ended} IS NOT NULL AND s.stage != 'aside'
+                    WHERE {ended} IS NOT NULL AND {IN_TREEBANK}
                     ORDER BY {ended} DESC LIMIT ?""",
                 [most],
             ).fetchall()

@@ -3,35 +3,28 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import KW_ONLY, dataclass
 from itertools import islice
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from jufa.component import Progress, no_progress
 from jufa.errors import DataError, Place
 from jufa.files import read_upload
 from jufa.formats import sentences_from_blocks, starts_annotated
-from jufa.formats.conll import ConllLines
 from jufa.text import Column, Sentence
 from jufa.text.sentence import ANNOTATIONS, TAGS
 from jufa.workbench.assistant import Assistant
 from jufa.workbench.database import Database, now
 from jufa.workbench.edits import ARC, check_length
 from jufa.workbench.errors import FileError
+from jufa.workbench.originals import lines_of
 from jufa.workbench.project import Project
 from jufa.workbench.ranking import BATCH, proofread, ranks
-from jufa.workbench.stored import encode
+from jufa.workbench.revisions import Entry, begin
 
 MAX_SIZE = 32 * 2**20
 """The most bytes in a file, and the most characters in a packed one."""
 Keep = Literal["words", "tags", "arcs"]
 Order = Literal["useful", "file"]
 _DROPPED: dict[Keep, tuple[Column, ...]] = {"words": ANNOTATIONS, "tags": ARC, "arcs": ()}
-
-
-class _Row(NamedTuple):
-    text: str
-    rank: int
-    analysis: str
-    original: ConllLines | None
 
 
 @dataclass(frozen=True)
@@ -53,7 +46,7 @@ class Import:
             assistant, known = self.project.assistant(db), proofread(db)
             seen = {text for (text,) in db.execute("SELECT text FROM sentences")}
         progress("reading", 0, 0)
-        rows: list[_Row] = []
+        entries: list[Entry] = []
         repeats = 0
         sentences = self._read(assistant)
         while batch := list(islice(sentences, BATCH)):
@@ -70,15 +63,14 @@ class Import:
                 progress("annotating", index, len(new))
                 if not assistant.is_settled(sentence):
                     sentence = assistant.complete(sentence, confidence=False)
-                rank, lines = order[index] if order else len(rows), sentence.extras.get("conll")
-                lines = lines if lines and lines.format == "conllu" else None
-                rows.append(_Row(sentence.text, rank, encode(sentence), lines))
-        if not rows and not repeats:
+                rank = order[index] if order else len(entries)
+                entries.append(Entry.of(sentence, rank, lines_of(sentence)))
+        if not entries and not repeats:
             raise FileError("no_text", "holds no text; give raw text or CoNLL-U", Place(self.name))
         progress("saving", 0, 0)
         with self.project.writing() as db:
-            self._save(db, rows)
-        return {"added": len(rows), "repeats": repeats}
+            self._save(db, entries)
+        return {"added": len(entries), "repeats": repeats}
 
     def _text(self) -> str:
         pieces, size, place = [], 0, Place(self.name)
@@ -118,31 +110,13 @@ class Import:
             sentence.fix_known("words", *TAGS, *ARC)
             yield sentence
 
-    def _save(self, db: Database, rows: list[_Row]) -> None:
-        time = now()
+    def _save(self, db: Database, entries: list[Entry]) -> None:
         source = db.execute(
-            "INSERT INTO imports (file, author, time, ranked) VALUES (?, ?, ?, ?)",
-            [self.name, self.person, time, self.order == "useful"],
-        ).lastrowid
-        last = "SELECT coalesce(max(id), 0) FROM "
-        first_id, first_revision = (
-            db.execute(last + table).fetchone()[0] + 1 for table in ("sentences", "revisions")
-        )
+            "INSERT INTO imports (file, author, time, ranked) VALUES (?, ?, ?, ?) RETURNING id",
+            [self.name, self.person, now(), self.order == "useful"],
+        ).fetchone()[0]
         # Ranked imports take turns in the queue; one in its file's order goes to the end.
-        end = db.execute("SELECT max(rank) + 1 FROM sentences").fetchone()[0] or 0
-        shift = end if self.order == "file" else 0
-        numbered = [(first_id + i, first_revision + i, row) for i, row in enumerate(rows)]
-        db.executemany(
-            """INSERT INTO sentences (id, import, text, rank, stage, revision, draft)
-               VALUES (?, ?, ?, ?, 'first', ?, ?)""",
-            ((n, source, row.text, row.rank + shift, r, r) for n, r, row in numbered),
-        )
-        db.executemany(
-            """INSERT INTO revisions (id, sentence, author, time, action, stage, analysis)
-               VALUES (?, ?, ?, ?, 'import', 'first', ?)""",
-            ((r, n, self.person, time, row.analysis) for n, r, row in numbered),
-        )
-        db.executemany(
-            "INSERT INTO originals VALUES (?, ?, ?)",
-            ((n, *row.original[1:]) for n, _, row in numbered if row.original),
-        )
+        if self.order == "file":
+            end = db.execute("SELECT max(rank) + 1 FROM sentences").fetchone()[0] or 0
+            entries = [entry._replace(rank=entry.rank + end) for entry in entries]
+        begin(db, source, self.person, "import", entries)

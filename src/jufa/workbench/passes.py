@@ -11,6 +11,8 @@ OPEN: tuple[Stage, ...] = ("first", "returned", "second")
 
 
 def allowed(at: Standing, person: str) -> list[Step]:
+    if at.stage == "replaced":
+        return []
     if at.stage not in OPEN:
         return ["reopen"]
     if at.stage != "second":

@@ -3,12 +3,15 @@
 A step names the revision that the person saw, and is a conflict unless that is still the latest.
 """
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any, Literal
 
 from jufa.text import Sentence
 from jufa.treebank import sentence_faults
-from jufa.workbench import edits, passes, queue, revisions
+from jufa.workbench import edits, passes, queue, revisions, sentence_ends
+from jufa.workbench.database import Database
 from jufa.workbench.errors import RuleError
 from jufa.workbench.project import Project, latest_model
 from jufa.workbench.revisions import Standing, recall, standing
@@ -32,11 +35,8 @@ class Desk:
     def open(self, number: int) -> View:
         """Hold the sentence. If nobody has touched it, the latest model annotates it again."""
         with self.project.reading() as db:
-            at, assistant, model = (
-                standing(db, number),
-                self.project.assistant(db),
-                latest_model(db),
-            )
+            at, model = standing(db, number), latest_model(db)
+            assistant = self.project.assistant(db)
         fresh = at.revision == at.draft and not assistant.is_settled(at.sentence)
         draft = assistant.redraft(at.sentence) if fresh else None
         with self.project.writing() as db:
@@ -44,8 +44,8 @@ class Desk:
             if draft and encode(draft) != at.analysis and free and standing(db, number) == at:
                 note = f"v{model}" if model else ""
                 revision = revisions.add(db, at, None, "predict", draft, note=note)
-                db.execute("UPDATE sentences SET draft = ? WHERE id = ?", [revision, number])
-            if "edit" in passes.allowed(at, self.person):
+                revisions.make_draft(db, number, revision)
+            if "edit" in passes.allowed(standing(db, number), self.person):
                 queue.hold(db, self.person, number)
             return view(db, number, self.person, self.project.scheme)
 
@@ -53,29 +53,42 @@ class Desk:
         """Make the edit, and parse again around everything that is fixed."""
         with self.project.reading() as db:
             at, assistant = standing(db, number, seen), self.project.assistant(db)
-        passes.require(at, self.person, "edit")
+        # The parse is outside the write, which others wait for.
         sentence = at.sentence
         edited = assistant.complete(edits.apply(edit, sentence, self.project.scheme))
         note = _describe(edit, sentence)
-        return self._save(at, edit.kind, edited, note=note, undo=at.revision)
+        with self._editing(number, seen) as (db, at):
+            return self._add(db, at, edit.kind, edited, note=note, undo=at.revision)
+
+    def split(self, number: int, seen: int, word: int) -> View:
+        """End the sentence after a word. Gives the first of the two new sentences."""
+        with self._editing(number, seen) as (db, at):
+            assistant = self.project.assistant(db)
+            return self._hold(db, sentence_ends.split(db, at, self.person, assistant, word))
+
+    def join(self, number: int, seen: int, side: sentence_ends.Side = "next") -> View:
+        """Make one new sentence of this one and its neighbour in the text."""
+        with self._editing(number, seen) as (db, at):
+            assistant = self.project.assistant(db)
+            return self._hold(db, sentence_ends.join(db, at, self.person, assistant, side))
 
     def undo(self, number: int, seen: int) -> View:
-        with self.project.reading() as db:
-            at = standing(db, number, seen)
+        """The latest edit or, with none left, the split or join that made this sentence."""
+        with self._editing(number, seen) as (db, at):
+            if made := sentence_ends.undoable(db, at):
+                return self._hold(db, sentence_ends.undo(db, self.person, *made))
             sentence, undo, _ = recall(db, at, at.undo)
-        return self._save(at, "undo", sentence, undo=undo, redo=at.revision)
+            return self._add(db, at, "undo", sentence, undo=undo, redo=at.revision)
 
     def redo(self, number: int, seen: int) -> View:
-        with self.project.reading() as db:
-            at = standing(db, number, seen)
+        with self._editing(number, seen) as (db, at):
             sentence, undo, redo = recall(db, at, at.redo)
-        return self._save(at, "redo", sentence, undo=undo, redo=redo)
+            return self._add(db, at, "redo", sentence, undo=undo, redo=redo)
 
     def restore(self, number: int, seen: int, revision: int) -> View:
-        with self.project.reading() as db:
-            at = standing(db, number, seen)
+        with self._editing(number, seen) as (db, at):
             sentence, _, _ = recall(db, at, revision)
-        return self._save(at, "restore", sentence, undo=at.revision)
+            return self._add(db, at, "restore", sentence, undo=at.revision)
 
     def move(self, number: int, seen: int, move: passes.Move, note: str = "") -> View:
         """Finish a pass, send the sentence back, set it aside or reopen it."""
@@ -100,12 +113,20 @@ class Desk:
                 queue.hold(db, self.person, number)
             return view(db, number, self.person, scheme)
 
-    def _save(self, at: Standing, action: str, sentence: Sentence, **more: Any) -> View:
-        passes.require(at, self.person, "edit")
+    @contextmanager
+    def _editing(self, number: int, seen: int) -> Iterator[tuple[Database, Standing]]:
         with self.project.writing() as db:
-            revisions.add(db, at, self.person, action, sentence, **more)
-            queue.hold(db, self.person, at.id)
-            return view(db, at.id, self.person, self.project.scheme)
+            at = standing(db, number, seen)
+            passes.require(at, self.person, "edit")
+            yield db, at
+
+    def _add(self, db: Database, at: Standing, action: str, new: Sentence, **more: Any) -> View:
+        revisions.add(db, at, self.person, action, new, **more)
+        return self._hold(db, at.id)
+
+    def _hold(self, db: Database, number: int) -> View:
+        queue.hold(db, self.person, number)
+        return view(db, number, self.person, self.project.scheme)
 
 
 def _describe(edit: edits.Edit, before: Sentence) -> str:

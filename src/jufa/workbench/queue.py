@@ -59,11 +59,14 @@ def counts(db: Database) -> dict[Stage, int]:
 
 def page(db: Database, stage: Stage | None, search: str, number: int) -> dict[str, Any]:
     """One stage's sentences in the queue's order, or all in the order of import."""
-    tests = ["stage = :stage"] * bool(stage) + ["instr(text, :search)"] * bool(search)
+    tests = ["stage = :stage" if stage else "stage != 'replaced'"] + [
+        "instr(text, :search)"
+    ] * bool(search)
     # The queue's index visits rows at random, so reading their text is faster without it.
-    chosen = f"FROM sentences {'NOT INDEXED' * bool(search)} WHERE {' AND '.join(tests) or 1}"
+    index = "NOT INDEXED" if stage and search else ""
+    chosen = f"FROM sentences {index} WHERE {' AND '.join(tests)}"
     values = {"stage": stage, "search": search, "skip": (number - 1) * PAGE_SIZE}
-    order = f"ORDER BY {'rank, id' if stage else 'id'}"
+    order = f"ORDER BY {'rank, id' if stage else 'position'}"
     rows = db.execute(
         f"""SELECT id, text, stage, first_by, second_by FROM sentences
             WHERE id IN (SELECT id {chosen} {order} LIMIT {PAGE_SIZE} OFFSET :skip) {order}""",

@@ -19,24 +19,36 @@ CREATE TABLE imports (
     ranked INTEGER NOT NULL        -- 1 if queued by usefulness, 0 if in the file's order
 );
 
--- Where each sentence stands. The queue runs in order of rank.
+-- Where each sentence stands. The queue runs in order of rank, and the text in order of position.
+-- An imported sentence's position is its id * 2^32. The second part of a split one adds the
+-- characters before it, other than white space.
 CREATE TABLE sentences (
     id          INTEGER PRIMARY KEY,
     import      INTEGER NOT NULL REFERENCES imports,
     text        TEXT NOT NULL,
     rank        INTEGER NOT NULL,
-    stage       TEXT NOT NULL,     -- first, returned, second, done or aside
+    stage       TEXT NOT NULL,     -- first, returned, second, done, aside or replaced
     revision    INTEGER NOT NULL,  -- the latest
     draft       INTEGER NOT NULL,  -- the revision that the first pass began from
     first_pass  INTEGER,           -- the revision that first ended the first pass
     first_by    TEXT COLLATE NOCASE,
     second_pass INTEGER,
-    second_by   TEXT COLLATE NOCASE
+    second_by   TEXT COLLATE NOCASE,
+    position    INTEGER NOT NULL
 );
+CREATE INDEX text_order ON sentences (position, stage) WHERE stage != 'replaced';
 CREATE INDEX queue ON sentences (stage, rank, id, first_by);
 CREATE INDEX first_passes ON sentences (first_pass) WHERE first_pass IS NOT NULL;
 CREATE INDEX second_passes ON sentences (second_pass) WHERE second_pass IS NOT NULL;
 CREATE INDEX authors ON sentences (first_by, second_by) WHERE first_by IS NOT NULL;
+
+-- The sentences that a split or a join made of others, unless it was undone.
+CREATE TABLE replacements (
+    old INTEGER NOT NULL REFERENCES sentences,
+    new INTEGER NOT NULL REFERENCES sentences,
+    PRIMARY KEY (old, new)
+) WITHOUT ROWID;
+CREATE INDEX replacing ON replacements (new);
 
 -- The lines of a sentence that came from CoNLL, which hold the columns that nobody edits here.
 CREATE TABLE originals (

@@ -5,7 +5,7 @@ from typing import Any
 
 from jufa.text import Column, Sentence
 from jufa.treebank import Disagreement, Fault, Scheme, agree, sentence_faults
-from jufa.workbench import passes, queue
+from jufa.workbench import passes, queue, sentence_ends
 from jufa.workbench.database import Database
 from jufa.workbench.revisions import history, recall, standing
 
@@ -24,9 +24,12 @@ def view(db: Database, number: int, person: str, scheme: Scheme) -> View:
         "stage": at.stage,
         "first_by": at.first_by,
         "second_by": at.second_by,
+        "previous": sentence_ends.neighbour(db, at, "previous"),
+        "next": sentence_ends.neighbour(db, at, "next"),
+        "successor": sentence_ends.successor(db, at) if at.stage == "replaced" else None,
         "holder": queue.other_holder(db, person, number),
         "allowed": passes.allowed(at, person),
-        "can_undo": at.undo is not None,
+        "can_undo": at.undo is not None or bool(sentence_ends.undoable(db, at)),
         "can_redo": at.redo is not None,
         "tokens": list(_tokens(sentence, scheme)),
         "faults": list(map(_fault, sentence_faults(sentence, scheme))),

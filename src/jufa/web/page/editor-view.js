@@ -20,8 +20,8 @@ export class EditorView {
   history = h("section", { class: "history" });
 
   /** `run(command, ...arguments)` queues one of the editor's commands. */
-  constructor(node, scheme, run) {
-    Object.assign(this, { scheme, run });
+  constructor(node, { base, scheme }, run) {
+    Object.assign(this, { base, scheme, run });
     // A clicked button would keep the focus, and take the next Space for itself.
     const onmousedown = (event) => event.target.closest("button") && event.preventDefault();
     this.root = h("div", { class: "editor", tabindex: -1, onmousedown },
@@ -41,7 +41,7 @@ export class EditorView {
     const edit = state.allowed.includes("edit") && ((...edit) => run("boundary", ...edit));
     this.tokens = state.tokens;
     replace(this.toolbar, panels.toolbar(state, run));
-    replace(this.notices, panels.notices(state));
+    replace(this.notices, panels.notices(state, this.base));
     replace(this.commands, panels.wordCommands(state, run));
     replace(this.changes, panels.changes(state, run));
     replace(this.history, panels.history(state, run));

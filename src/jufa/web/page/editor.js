@@ -9,6 +9,7 @@ import { COMMANDS, help, keyName } from "./keys.js";
 import { t } from "./language.js";
 import { pieces } from "./line.js";
 import { cellMarks } from "./marks.js";
+import { joining } from "./panels.js";
 import { isDoubtful, onResize } from "./tree.js";
 
 const CHOICE_KEYS = /^((Shift\+)?.|Enter|Escape|Backspace|Page(Up|Down))$/;
@@ -26,9 +27,8 @@ export async function nextSentence(node, { project, item, query, signal }) {
 
 export async function editor(node, { project, item, signal }) {
   const base = projectPath(project);
-  const path = `${base}/sentences/${Number(item)}`;
-  const [scheme, state] = await Promise.all([get(`${base}/scheme`), post(`${path}/open`)]);
-  if (!signal.aborted) new Editor(node, { base, path, scheme, signal }).show(state);
+  const [scheme, state] = await Promise.all([get(`${base}/scheme`), post(`${base}/sentences/${Number(item)}/open`)]);
+  if (!signal.aborted) new Editor(node, { base, scheme, signal }).show(state);
 }
 
 class Editor {
@@ -38,8 +38,8 @@ class Editor {
 
   constructor(node, context) {
     Object.assign(this, context);
-    const { scheme, signal } = context;
-    this.view = new EditorView(node, scheme, (command, ...values) => this.queue(() => this.run(command, ...values)));
+    const { signal } = context;
+    this.view = new EditorView(node, context, (command, ...values) => this.queue(() => this.run(command, ...values)));
     document.addEventListener("keydown", (event) => this.keyDown(event), { signal });
     document.addEventListener("pointerdown", ({ target }) => target.closest(".picker, .token") || this.endChoice(), { signal });
     signal.addEventListener("abort", () => this.choice?.close());
@@ -50,7 +50,13 @@ class Editor {
     return this.state.tokens[this.word - 1];
   }
 
+  get path() {
+    return `${this.base}/sentences/${this.state.id}`;
+  }
+
   show(state, previous) {
+    // A split or a join leads to another sentence.
+    history.replaceState(null, "", `#/${this.base}/sentence/${state.id}`);
     this.state = state;
     this.marks = cellMarks(state, previous);
     this.word = Math.min(this.word, state.tokens.length);
@@ -110,7 +116,8 @@ class Editor {
       if (!this.signal.aborted) this.show(state, step === "edit" ? this.state : undefined);
       return !this.signal.aborted;
     } catch (error) {
-      if (error.code === "conflict") this.show(await get(this.path));
+      const theirs = error.code === "conflict" && (await get(this.path));
+      if (theirs && !this.signal.aborted) this.show(theirs);
       throw error;
     }
   }
@@ -229,6 +236,22 @@ class Editor {
     return this.edit(kind, value);
   }
 
+  endSentence() {
+    return this.word < this.state.tokens.length && this.send("split", { word: this.word });
+  }
+
+  async joinSentence(key) {
+    const side = key === "Shift+m" ? "previous" : "next";
+    if (!this.state[side] || !this.state.allowed.includes("edit")) return;
+    if (await this.open(dialog(t("Join sentences"), joining(this.state, side), t("Join")))) await this.send("join", { side });
+  }
+
+  /** Waits for a dialog. Keys that were typed ahead were meant for it, and are no commands. */
+  open(answer) {
+    this.waiting.length = 1;
+    return answer;
+  }
+
   undo() {
     return this.state.can_undo && this.send("undo");
   }
@@ -254,7 +277,7 @@ class Editor {
   }
 
   async explain(move, title, hint, required) {
-    const note = this.state.allowed.includes(move) ? await ask(title, hint, title, { required, maxlength: 1000 }) : null;
+    const note = this.state.allowed.includes(move) ? await this.open(ask(title, hint, title, { required, maxlength: 1000 })) : null;
     if (note !== null) await this.leave(move, note);
   }
 

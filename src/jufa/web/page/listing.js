@@ -3,6 +3,7 @@
 import { get, projectPath } from "./api.js";
 import { form, h, replace, select, table } from "./dom.js";
 import { count, STAGES, t } from "./language.js";
+import { stageBadge } from "./panels.js";
 
 export async function listing(node, { project, query }) {
   const base = projectPath(project);
@@ -23,7 +24,7 @@ export async function listing(node, { project, query }) {
 
   const rows = sentences.map(({ id, text, stage, first_by, second_by }) => [
     id, h("a", { href: `#/${base}/sentence/${id}`, lang: "zh" }, text),
-    h("span", { class: `stage ${stage}` }, STAGES[stage]), first_by, second_by,
+    stageBadge(stage), first_by, second_by,
   ]);
   replace(node, h("div", { class: "page listing" }, h("section", { class: "card" }, filter,
     table(["#", t("Sentence"), t("Stage"), t("First pass"), t("Second pass")], rows))));

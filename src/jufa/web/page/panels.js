@@ -7,6 +7,7 @@ const ACTIONS = {
   import: t("imported"), predict: t("pre-annotated"), split: t("split"), join: t("joined"),
   tag: t("tagged"), head: t("attached"), label: t("labelled"), confirm: t("accepted"),
   free: t("freed"), undo: t("undid"), redo: t("redid"), restore: t("restored"),
+  split_sentence: t("split the sentence"), join_sentences: t("joined sentences"),
   finish: t("finished"), send_back: t("sent back"), set_aside: t("set aside"), reopen: t("reopened"),
 };
 
@@ -23,15 +24,17 @@ const FAULTS = {
   "root-relation": t("must have the root's label if it is the root, and only then"),
 };
 
-const commandButton = (run) => (command, label, key, attributes) =>
-  button([label, h("kbd", {}, key)], () => run(command), { "data-command": command, ...attributes });
+const commandButton = (run) => (command, label, key, attributes, ...values) =>
+  button([label, h("kbd", {}, key)], () => run(command, ...values), { "data-command": command, ...attributes });
+
+export const stageBadge = (stage) => h("span", { class: `stage ${stage}` }, STAGES[stage] ?? t("Replaced"));
 
 export function toolbar(state, run) {
   const command = commandButton(run);
   const can = (step) => state.allowed.includes(step);
   return [
     h("b", {}, `#${state.id}`),
-    h("span", { class: `stage ${state.stage}` }, STAGES[state.stage]),
+    stageBadge(state.stage),
     state.first_by && h("span", { class: "quiet" }, t("first pass: {name}", { name: state.first_by })),
     state.second_by && h("span", { class: "quiet" }, t("second pass: {name}", { name: state.second_by })),
     h("span", { class: "legend" },
@@ -59,14 +62,28 @@ export function wordCommands(state, run) {
     command("confirm", t("Accept"), "␣"), command("tag", t("Tag"), "T"),
     command("head", t("Head"), "H"), command("label", t("Label"), "L"),
     command("root", t("Root"), "R"), command("split", t("Split"), "S"),
-    command("join", t("Join"), "J"), command("free", t("Free"), "F"));
+    command("join", t("Join"), "J"), command("free", t("Free"), "F"),
+    command("endSentence", t("End sentence"), "E"),
+    command("joinSentence", t("+ Previous"), "⇧M", { disabled: !state.previous, title: state.previous?.text }, "Shift+m"),
+    command("joinSentence", t("+ Next"), "M", { disabled: !state.next, title: state.next?.text }));
 }
 
-export function notices(state) {
-  const notice = (text) => h("p", { class: "notice" }, text);
+/** The two sentences that a join would make one. */
+export function joining(state, side) {
+  return [
+    (side === "next" ? [state, state.next] : [state.previous, state]).map(({ stage, text }) =>
+      h("p", {}, stageBadge(stage), " ", h("span", { lang: "zh" }, text))),
+    h("p", { class: "quiet" }, t("The new sentence keeps what is fixed, and needs both passes.")),
+  ];
+}
+
+export function notices(state, base) {
+  const notice = (...text) => h("p", { class: "notice" }, text);
   const returned = state.stage === "returned" && state.history.find((r) => r.action === "send_back");
   return [
     returned && notice(t("{author} sent this back: {note}", returned)),
+    state.successor && notice(t("This sentence was split or joined."), " ",
+      h("a", { href: `#/${base}/sentence/${state.successor}` }, `#${state.successor}`)),
     state.holder && notice(t("{holder} has this sentence open too.", state)),
     state.stage === "second" && !state.allowed.includes("edit") && notice(t("The second pass is for another person than the first.")),
   ];

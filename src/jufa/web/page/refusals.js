@@ -31,6 +31,8 @@ const SAID = {
   unknown_tag: { zh: "本体系中没有这个词性。" },
   unknown_label: { zh: "本体系中没有这个关系。" },
   multiword: { zh: "多词形符中的词不能切分或合并。" },
+  no_neighbour: { zh: "同一次导入中，这一侧没有别的句子。" },
+  held: { zh: "别人正打开着另一个句子，请稍后再试。" },
   too_few: { zh: "请先校对 10 个不同的句子，再重新训练。" },
   crashed: { zh: "任务意外中止，请检查服务器的内存和日志。" },
 
