@@ -51,14 +51,15 @@ def test_openapi_describes_the_endpoints_and_no_page_needs_the_network(client):
     assert {"/api/cut", "/api/tag/batch", "/api/projects/{project}/next"} <= set(described["paths"])
     assert "deprel" in described["components"]["schemas"]["Token"]["properties"]
     assert client.get("/docs").status_code == 404
+    assert "/openapi.json" in client.get("/api/cut").json()["message"]
     assert "default-src 'self'" in client.get("/").headers["content-security-policy"]
 
 
 @pytest.mark.parametrize(
     ("path", "content", "message"),
     [
-        ("cut", b"{", "JSON"),
-        ("cut", b'{"text": "\xff"}', "body"),
+        ("cut", b'{"text": "a\nb"}', "not JSON at character 11 (Invalid control"),
+        ("cut", b'{"text": "\xff"}', "UTF-8"),
         ("cut", b'{"txt": "a"}', "text"),
         ("cut", b'{"text": 5}', "string"),
         ("cut", b'{"text": "\\ud800"}', "unicode"),
@@ -108,6 +109,7 @@ def test_a_project_s_refusals_and_its_table_of_corrections(client, tmp_path):
     assert client.post(f"{path}/move", json=seen | {"move": "finish"}).json()["code"] == "invalid"
     edit = seen | {"kind": "tag", "word": 1, "value": "=1+1"}
     assert client.post(f"{path}/edit", json=edit, headers={"X-Jufa-Person": ""}).status_code == 422
+    assert not client.post(f"{path}/edit", json=edit | {"kind": "head", "value": False}).is_success
     seen = {"revision": client.post(f"{path}/edit", json=edit).json()["revision"]}
     assert client.post(f"{path}/edit", json=edit).status_code == 409
     assert client.post(f"{path}/move", json=seen | {"move": "finish"}).is_success

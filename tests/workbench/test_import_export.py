@@ -146,8 +146,8 @@ def test_what_is_kept_is_fixed_and_the_model_fills_the_rest(make_project, keep, 
     assert view["faults"] == []
 
 
-def test_tagged_text_in_the_scheme_s_own_tags_is_kept(make_project):
-    view = Desk(make_project("我/r 研究/vn 北京/ns\n", "pmt", format="tagged"), "Lin").open(1)
+def test_tagged_text_is_told_from_raw_text_and_keeps_the_scheme_s_own_tags(make_project):
+    view = Desk(make_project("我/r 研究/vn 北京/ns\n", "pmt"), "Lin").open(1)
     assert [token["tag"] for token in view["tokens"]] == ["r", "vn", "ns"]
 
 

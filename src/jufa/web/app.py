@@ -83,11 +83,15 @@ def create_app(
 async def _explain(request: Request, error: Exception) -> Response:
     if isinstance(error, HTTPException):
         code = {404: "missing", 413: "too_large"}.get(error.status_code, "request")
-        return refusal(error.status_code, code, error.detail)
+        unknown = f"nothing here takes a {request.method}; /openapi.json lists the endpoints"
+        said = {400: "the body cannot be read; send JSON in UTF-8", 404: unknown, 405: unknown}
+        return refusal(error.status_code, code, said.get(error.status_code, error.detail))
     if isinstance(error, RequestValidationError):
         first = error.errors()[0]
         problem = f"{'.'.join(map(str, first['loc']))[:100]}: {first['msg']}"
-        if isinstance(first.get("input"), bytes):
+        if first["type"] == "json_invalid":
+            problem = f"not JSON at character {first['loc'][-1]} ({first['ctx']['error']})"
+        elif isinstance(first.get("input"), bytes):
             problem = "send JSON, with the header 'Content-Type: application/json'"
         return refusal(422, "request", problem.encode(errors="replace").decode())
     assert isinstance(error, JufaError)

@@ -123,11 +123,11 @@ async def start_import(
     person: Person,
     file: Annotated[str, Query(max_length=255, description="Its name.")] = "upload",
     format: Literal["conllu", "conllx", "words", "tagged", "chars", "jsonl"] | None = None,
-    encoding: Literal["utf-8", "utf-16", "gb18030", "big5hkscs"] | None = None,
+    encoding: Literal["utf-8", "utf-16", "gb18030", "gbk", "big5", "big5hkscs"] | None = None,
     keep: Keep = "arcs",
     order: Order = "useful",
 ) -> JobState:
-    """Start a job that imports the body, which is raw text or CoNLL unless `format` says."""
+    """Start importing the body: raw text, CoNLL or word/tag unless `format` says."""
     content = await request.body()
     work = Import(
         project,

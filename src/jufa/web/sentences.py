@@ -3,7 +3,7 @@
 from typing import Annotated, Any, Literal
 
 from fastapi import APIRouter, Path, Query
-from pydantic import Field
+from pydantic import Field, StrictInt
 
 from jufa.web.dependencies import TheDesk, TheProject
 from jufa.web.shapes import Body
@@ -33,7 +33,7 @@ class Step(Body):
 class EditStep(Step):
     kind: Kind
     word: int = Field(description="Counted from 1.")
-    value: int | Annotated[str, Field(max_length=100)] | None = Field(
+    value: StrictInt | Annotated[str, Field(max_length=100)] | None = Field(
         None, description="The characters before a split, or the tag, the head or the label."
     )
 

@@ -15,7 +15,7 @@ Pass = Literal["first", "second"]
 
 
 def export(project: Project, which: Pass) -> Iterator[str]:
-    """Each sentence that has had the pass, in the order of import."""
+    """Each sentence that has had the pass, in the order of the text."""
     return with_distinct_ids(_sentences(project, which))
 
 

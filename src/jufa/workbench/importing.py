@@ -9,6 +9,7 @@ from jufa.component import Progress, no_progress
 from jufa.errors import DataError, Place
 from jufa.files import read_upload
 from jufa.formats import sentences_from_blocks, starts_annotated
+from jufa.formats.registry import identify
 from jufa.text import Column, Sentence
 from jufa.text.sentence import ANNOTATIONS, TAGS
 from jufa.workbench.assistant import Assistant
@@ -91,7 +92,7 @@ class Import:
     def _read(self, assistant: Assistant) -> Iterator[Sentence]:
         text = self._text()
         blocks = [text.removesuffix("\n") + "\n"]
-        if self.format or starts_annotated(blocks)[0]:
+        if self.format or starts_annotated(blocks)[0] or _is_tagged(blocks):
             return self._kept(sentences_from_blocks(blocks, self.name, self.format))
         return self._split(text, assistant)
 
@@ -120,3 +121,10 @@ class Import:
             end = db.execute("SELECT max(rank) + 1 FROM sentences").fetchone()[0] or 0
             entries = [entry._replace(rank=entry.rank + end) for entry in entries]
         begin(db, source, self.person, "import", entries)
+
+
+def _is_tagged(blocks: list[str]) -> bool:
+    try:
+        return identify(blocks, "", None)[0] == "tagged"
+    except DataError:  # It is in no corpus format.
+        return False

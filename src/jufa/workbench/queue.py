@@ -58,7 +58,7 @@ def counts(db: Database) -> dict[Stage, int]:
 
 
 def page(db: Database, stage: Stage | None, search: str, number: int) -> dict[str, Any]:
-    """One stage's sentences in the queue's order, or all in the order of import."""
+    """One stage's sentences in the queue's order, or all in the order of the text."""
     tests = ["stage = :stage" if stage else "stage != 'replaced'"] + [
         "instr(text, :search)"
     ] * bool(search)

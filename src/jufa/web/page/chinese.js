@@ -34,7 +34,7 @@ export const CHINESE = {
   "A file can have {megabytes} MB. Import it in parts.": "文件不能超过 {megabytes} MB，请分批导入。",
   "Or paste it here": "或粘贴到这里",
   "Either choose a file or paste text.": "请选择文件或粘贴文本，二者取一。",
-  Format: "格式", "Raw text or CoNLL-U": "生文本或 CoNLL-U", "Words apart by spaces": "以空格分词",
+  Format: "格式", "Raw text, CoNLL-U or word/tag": "生文本、CoNLL-U 或词/词性", "Words apart by spaces": "以空格分词",
   "word/tag": "词/词性",
   "Of its annotation, keep": "保留已有标注", Everything: "全部", "Words and tags": "分词和词性",
   Words: "分词", Tags: "词性",
@@ -114,7 +114,7 @@ export const CHINESE = {
 
   // The dashboard
   Progress: "进度", Person: "人员", "First passes": "一校句数", "Second passes": "二校句数",
-  Agreement: "一致率", "Model and first pass": "模型与一校", "First and second pass": "一校与二校",
+  Agreement: "一致率", "Draft and first pass": "初稿与一校", "First and second pass": "一校与二校",
   "In percent, over the last {most} sentences of each pass.": "百分比，按每一校最近的 {most} 句计算。",
   "Nothing has been proofread yet.": "还没有校对过的句子。",
   "Commonest corrections": "最常见的改动",

@@ -6,7 +6,7 @@ import { button, card, download, h, replace, table } from "./dom.js";
 import { follow } from "./job.js";
 import { count, KINDS, STAGES, t, when } from "./language.js";
 
-const COMPARED = { first: t("Model and first pass"), second: t("First and second pass") };
+const COMPARED = { first: t("Draft and first pass"), second: t("First and second pass") };
 const quiet = (text) => h("p", { class: "quiet" }, text);
 
 function progress(base, { counts, people }) {

@@ -31,7 +31,7 @@ export async function importer(node, { project, signal }) {
     field(t("A file of up to {megabytes} MB", { megabytes }), h("input", { type: "file", name: "file" })),
     field(t("Or paste it here"), h("textarea", { name: "text", rows: 6, lang: "zh" })),
     h("div", { class: "fields" },
-      field(t("Format"), select("format", [["", t("Raw text or CoNLL-U")], ["words", t("Words apart by spaces")], ["tagged", t("word/tag")]])),
+      field(t("Format"), select("format", [["", t("Raw text, CoNLL-U or word/tag")], ["words", t("Words apart by spaces")], ["tagged", t("word/tag")]])),
       field(t("Of its annotation, keep"), select("keep", [["arcs", t("Everything")], ["tags", t("Words and tags")], ["words", t("Words")]])),
       field(t("Queue"), select("order", [["useful", t("Most useful first")], ["file", t("As in the file")]])),
       field(t("Encoding"), select("encoding", [["", t("Detect")], ["utf-8", "UTF-8"], ["gb18030", "GB18030"], ["big5hkscs", "Big5"]]))),
