@@ -46,6 +46,10 @@ def seconds(function):
     return time.process_time() - start
 
 
+def least_seconds(function, rounds):
+    return min(seconds(function) for _ in range(rounds))
+
+
 def command_seconds(command, source, target):
     before = os.times()
     with source.open("rb") as stdin, target.open("wb") as stdout:
@@ -91,15 +95,17 @@ def estimate(corpora, folder, lmplz, rounds):
 
 
 def score(corpora, folder):
-    test, rows = spaced(corpora, "test", folder), []
+    test, rows, loading = spaced(corpora, "test", folder), [], []
     lines, text = list(read_lines(test)), spaced(corpora, "train", folder)
     for order in 3, 5:
         model = lm.train(read_lines(text), order)
         model.save(arpa := folder / "model.arpa")
         model.save(stored := folder / "model.jufa")
         model, peer, report = lm.load(stored), kenlm.Model(str(arpa)), model.perplexity(lines)
+        loads = [partial(kenlm.Model, str(arpa)), partial(lm.load, arpa), partial(lm.load, stored)]
+        loading.append([order, sum(model.sizes), *(least_seconds(load, 3) for load in loads)])
         calls = [lambda p=peer: list(map(p.score, lines)), lambda m=model: m.score_all(lines)]
-        theirs, ours = (min(seconds(call) for _ in range(25)) / report.tokens for call in calls)
+        theirs, ours = (least_seconds(call, 25) / report.tokens for call in calls)
         sizes = [
             megabytes("list(map(kenlm.Model(sys.argv[1]).score, lines))", arpa, test),
             megabytes("jufa.lm.load(sys.argv[1]).score_all(lines)", stored, test),
@@ -107,6 +113,7 @@ def score(corpora, folder):
         rows.append([order, report.perplexity, theirs * 1e9, ours * 1e9, theirs / ours, *sizes])
     header = ["order", "perplexity", "kenlm ns", "jufa ns", "ratio", "kenlm MB", "jufa MB"]
     print_table(header, rows)
+    print_table(["order", "n-grams", "kenlm, ARPA", "jufa, ARPA", "jufa, model file"], loading)
 
 
 def pinyin(corpora, folder):

@@ -45,6 +45,26 @@ def test_score_gives_a_figure_for_every_line(run, trained):
     assert float(alone) == pytest.approx(10 ** (-record["log10"] / 4), abs=1e-3)
 
 
+def test_score_keeps_the_blank_lines_of_tagged_text(run, trained):
+    texts = "\n我/r 喜欢/v\n\n\n他/r\n\n", "\n我 喜欢\n\n\n他\n\n"
+    tagged, spaced = (run("lm", "score", "-m", "m.jufa", stdin=text).out for text in texts)
+    assert (tagged, tagged.count("\n")) == (spaced, 6)
+
+
+def test_no_break_spaces_part_the_words_of_a_pasted_line(run, trained):
+    text = WORDS + "我\xa0喜欢\xa0音乐\n我 喜欢 New\xa0York\n"
+    records = run("lm", "score", "-m", "m.jufa", "--json", stdin=text).out.splitlines()
+    assert [json.loads(record)["tokens"] for record in records[-2:]] == [4, 4]
+
+
+@pytest.mark.parametrize("english", [1, 80_000])
+def test_raw_text_is_cut_after_an_english_opening(run, trained, english):
+    text = "Terms of use\n" * english + "我喜欢音乐。\n"
+    result = run("lm", "score", "-m", "m.jufa", stdin=text).out.splitlines()
+    assert len(result) == english + 1
+    assert float(result[-1]) == pytest.approx(lm.load("m.jufa").score("我 喜欢 音乐 。"), abs=1e-4)
+
+
 def test_perplexity_is_the_same_after_conversion(run, trained):
     assert run("lm", "convert", "m.jufa", "-o", "m.arpa.gz").status == 0
     first, second = (
@@ -71,6 +91,7 @@ def test_pinyin_comes_from_stdin_files_or_arguments(run):
     Path("user.txt").write_text("青岚\n", "utf-8")
     assert run("lm", "pinyin", "-u", "user.txt", stdin="nihao\n\nqing lan").out == "你好\n\n青岚\n"
     assert run("lm", "pinyin", "ni", "hao", "-n", 3).out.split("\t")[::3] == ["你好"]
+    assert run("lm", "pinyin", "3.5", "yuan").out == "3.5元\n"
     record = json.loads(run("lm", "pinyin", "--json", "nihao").out)
     assert record["candidates"][0]["text"] == "你好"
 
@@ -95,6 +116,7 @@ def test_rescoring_reads_rows_and_json(run, trained):
         ("train -o new --order 9", WORDS, 2, "from 1 to 6"),
         ("train -o new --prune x", WORDS, 2, "expected numbers"),
         ("train words.txt -o words.txt", "", 2, "is an input"),
+        ("train -o - --json", WORDS, 2, "cannot share stdout"),
         ("perplexity -m m.jufa", "", 1, "<stdin>: is empty"),
         ("score -m words.txt", "", 1, "words.txt: is neither"),
         ("score -m missing", "", 1, "missing: cannot be read"),

@@ -87,3 +87,12 @@ def test_combining_positions_equals_reranking_every_combination(words, character
 def test_unusable_candidates_are_refused(words, candidates):
     with pytest.raises(DataError):
         lm.Rescorer(words).rerank(candidates)
+
+
+def test_nodes_may_have_large_numbers():
+    model = lm.PinyinModel.load().characters
+    near, far = (
+        lm.decode(lm.Lattice([0, 0, k], [2 * k, k, 2 * k], ["音乐", "因", "月"], [0] * 3), model, 2)
+        for k in (1, 10**12)
+    )
+    assert (len(near), near) == (2, far)

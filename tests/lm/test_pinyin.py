@@ -2,7 +2,7 @@ import pickle
 
 import pytest
 
-from jufa import DataError, lm
+from jufa import DataError, UsageError, lm
 from jufa.lm.pinyin.model import DEFAULT_PATH
 
 pytestmark = pytest.mark.filterwarnings("ignore::jufa.lm.SmallCorpusWarning")
@@ -24,6 +24,7 @@ def shipped():
         "wo3 xi3huan5 lv4se4",
         "wo3 xi3 huan1 lu:4 se4",
         "wǒ xǐhuan lǜsè",
+        "wo³ xi³huan⁰ lü⁴se⁴",
         "wo\u030c xi\u030chuan lu\u0308\u0300se\u0300",
         " wo'xi’huan\u3000lv-se ",
         "ｗｏｘｉｈｕａｎｌｖｓｅ",
@@ -49,6 +50,12 @@ def test_every_way_of_typing_gives_the_same_text(shipped, pinyin):
         ("xvyao", "需要"),
         ("yinhang", "银行"),
         ("yidianr", "一点儿"),
+        ("nar3", "哪儿"),
+        ("nar4", "那儿"),
+        ("nv3er2", "女儿"),
+        ("xi' an", "西安"),
+        ("ta shuo 'nihao'", "他说'你好'"),
+        ("nihao - zaijian", "你好-再见"),
         ("nihao, shijie!", "你好,世界!"),
         ("2008nian，北京", "2008年，北京"),
         ("", ""),
@@ -90,6 +97,16 @@ def test_a_domain_model_brings_its_words(shipped, tmp_path):
     for name in "pinyin.jufa", "words.arpa":
         assert lm.PinyinModel.load(tmp_path / name).convert("he qiwaisuo") == "和期外缩"
     assert shipped.convert("he qiwaisuo") != "和期外缩"
+
+
+def test_a_trained_model_keeps_the_lexicons_terms(shipped):
+    assert lm.PinyinModel.train(DOMAIN).card == {"lexicon": shipped.card}
+
+
+def test_one_string_is_not_a_corpus(shipped):
+    for call in lm.PinyinModel.train, shipped.words.measure:
+        with pytest.raises(UsageError, match="put the one in a list"):
+            call("我 喜欢 音乐")
 
 
 def test_the_shipped_model_is_small_and_gives_credit(shipped):

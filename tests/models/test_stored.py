@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 import jufa
+from jufa import lm
 from jufa.crfpp import label_rows, load_crf
 from jufa.formats import read_columns
 from jufa.models import TASKS
@@ -51,3 +52,19 @@ def test_a_stored_crf_gives_the_same_labels():
     unlabelled = [([row[:1] for row in rows], place) for rows, place in expected]
     labelled = label_rows(load_crf(STORED / "columns.crf"), unlabelled)
     assert "".join(labelled) == (STORED / "columns.txt").read_text("utf-8")
+
+
+def test_a_stored_language_model_gives_the_same_scores(tmp_path):
+    model = lm.load(STORED / "lm/words.jufa")
+    assert model.score("他 喜欢 新 书") == pytest.approx(-3.7446, abs=1e-4)
+    model.save(tmp_path / "again.arpa")
+    expected = (STORED / "lm/words.arpa").read_text("utf-8")
+    assert (tmp_path / "again.arpa").read_text("utf-8") == expected
+
+
+def test_a_stored_pinyin_model_gives_the_same_text(tmp_path):
+    opened = lm.PinyinModel.load(STORED / "lm/pinyin.jufa")
+    opened.save(tmp_path / "again")
+    for model in opened, lm.PinyinModel.load(tmp_path / "again"):
+        best = model.best("wo3 xihuan shu", 1)[0]
+        assert (best.text, best.score) == ("我喜欢树", pytest.approx(-3.5292, abs=1e-4))

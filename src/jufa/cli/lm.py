@@ -2,17 +2,23 @@
 
 import math
 from collections.abc import Callable, Iterator
-from dataclasses import replace
 from functools import cache
 from itertools import chain
-from json import dumps
 from typing import TYPE_CHECKING, Annotated, Any, TypeVar, cast
 
 from typer import Argument, Option, Typer
 
 from jufa.cli import lm_channel
 from jufa.cli.display import note, noting_warnings, print_json, print_table
-from jufa.cli.options import Encoding, Inputs, Json, Output, UserWords, load_pipeline
+from jufa.cli.options import (
+    Encoding,
+    Inputs,
+    Json,
+    Output,
+    TextOrCorpusFormat,
+    UserWords,
+    load_pipeline,
+)
 from jufa.errors import DataError, Place, UsageError
 from jufa.files import atomic_write, display_name, refuse_overwriting
 
@@ -21,6 +27,7 @@ if TYPE_CHECKING:
 
 app = Typer(no_args_is_help=True, help="N-gram language models, pinyin and rescoring.")
 Number = TypeVar("Number", int, float)
+SCORE_RECORD = '{"log10": %.6f, "tokens": %d, "oov": %d, "perplexity": %.6f}\n'
 
 Model = Annotated[
     str, Option("--model", "-m", metavar="MODEL", help="A language model, or an ARPA file.")
@@ -31,10 +38,6 @@ NewModel = Annotated[
 ]
 Segmenter = Annotated[
     str | None, Option(metavar="MODEL", help="The model that cuts raw text, if not the default.")
-]
-TextFormat = Annotated[
-    str | None,
-    Option(metavar="NAME", help="text (raw), words, or a corpus format; detected by default."),
 ]
 
 
@@ -55,7 +58,7 @@ def train(
     pinyin: Annotated[bool, Option("--pinyin", help="Make a model for jufa lm pinyin.")] = False,
     segmenter: Segmenter = None,
     user_words: UserWords = None,
-    input_format: TextFormat = None,
+    input_format: TextOrCorpusFormat = None,
     encoding: Encoding = None,
     json: Json = False,
 ) -> None:
@@ -67,6 +70,7 @@ def train(
     from jufa.lm.training import bytes_per_token
 
     refuse_overwriting([*(files or ()), segmenter, *(user_words or ())], output)
+    _refuse_sharing_stdout(output, json)
     if pinyin and unit != "words":
         raise UsageError("a pinyin model has both words and characters; leave out --unit")
     text = _sentences(files, unit, segmenter, user_words, input_format, encoding)
@@ -74,7 +78,7 @@ def train(
     with noting_warnings():
         if pinyin:
             converter = lm.PinyinModel.train(text, order, **options)
-            replace(converter, card={"lexicon": lm.PinyinModel.load().card}).save(output)
+            converter.save(output)
             model = converter.words
         else:
             model = lm.train(text, order, unit=cast(Any, unit), **options)
@@ -100,7 +104,7 @@ def interpolate(
     ] = None,
     segmenter: Segmenter = None,
     user_words: UserWords = None,
-    input_format: TextFormat = None,
+    input_format: TextOrCorpusFormat = None,
     encoding: Encoding = None,
     json: Json = False,
 ) -> None:
@@ -108,6 +112,7 @@ def interpolate(
     from jufa import lm
 
     refuse_overwriting([*models, dev, segmenter, *(user_words or ())], output)
+    _refuse_sharing_stdout(output, json)
     parts = [lm.load(path) for path in models]
     text = None
     if dev is not None:
@@ -135,13 +140,13 @@ def convert(
 @app.command()
 def info(model: lm_channel.ShippedOrModel = None) -> None:
     """Show a model's sizes and its card, in JSON."""
-    from jufa import lm
+    from jufa.lm.pinyin.model import PinyinModel, load_either
 
-    if model and not lm_channel.is_pinyin_model(model):
-        print_json(_about(lm.load(model)))
+    if isinstance(found := load_either(model), PinyinModel):
+        parts = {"words": _about(found.words), "characters": _about(found.characters)}
+        print_json(found.card | parts)
     else:
-        both = lm.PinyinModel.load(model)
-        print_json(both.card | {"words": _about(both.words), "characters": _about(both.characters)})
+        print_json(_about(found))
 
 
 @app.command()
@@ -154,9 +159,9 @@ def score(
     ] = False,
     segmenter: Segmenter = None,
     user_words: UserWords = None,
-    input_format: TextFormat = None,
+    input_format: TextOrCorpusFormat = None,
     encoding: Encoding = None,
-    json: Annotated[bool, Option("--json", help="Write a JSON object on each line.")] = False,
+    json: lm_channel.JsonLines = False,
 ) -> None:
     """Write each line's log10 probability: one figure out for each line in."""
     from jufa import lm
@@ -167,9 +172,8 @@ def score(
         for batch in _batches(files, scorer.unit, segmenter, user_words, input_format, encoding):
             scores = scorer.measure(batch)
             if json:
-                keys = (*scores._fields, "perplexity")
                 rows = zip(*(c.tolist() for c in (*scores, scores.perplexities)), strict=True)
-                out.writelines(dumps(dict(zip(keys, row, strict=True))) + "\n" for row in rows)
+                out.write("".join([SCORE_RECORD % row for row in rows]))
             else:
                 figures = scores.perplexities if perplexity else scores.log10
                 out.write("".join([f"{figure:.4f}\n" for figure in figures.tolist()]))
@@ -182,7 +186,7 @@ def perplexity(
     files: Inputs = None,
     segmenter: Segmenter = None,
     user_words: UserWords = None,
-    input_format: TextFormat = None,
+    input_format: TextOrCorpusFormat = None,
     encoding: Encoding = None,
     json: Json = False,
 ) -> None:
@@ -228,6 +232,11 @@ def predict(
 
 app.command()(lm_channel.pinyin)
 app.command()(lm_channel.rescore)
+
+
+def _refuse_sharing_stdout(output: str, json: bool) -> None:
+    if json and output == "-":
+        raise UsageError("the model and --json cannot share stdout; write the model to a file")
 
 
 def _about(model: "LanguageModel") -> dict[str, Any]:

@@ -1,10 +1,9 @@
 """`jufa lm pinyin` and `jufa lm rescore`"""
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
-from json import dumps
 from os.path import exists
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
@@ -13,10 +12,13 @@ from jufa.cli.display import noting_warnings
 from jufa.cli.options import Encoding, Inputs, Output
 from jufa.errors import DataError, Place
 from jufa.files import atomic_write, display_name, read_lines, refuse_overwriting
+from jufa.formats.jsonl import json_line
 from jufa.formats.word_lists import read_word_list
 
 if TYPE_CHECKING:
     from jufa.lm import Hypothesis
+
+_FILE_NAME = re.compile(r"^-$|[/\\]|\.[A-Za-z]\w*$")
 
 ShippedOrModel = Annotated[
     str | None,
@@ -60,7 +62,12 @@ def pinyin(
             with _located(place):
                 best = converter.best(line, nbest)
             texts = "\t".join(found.text.replace("\t", " ") for found in best)
-            print(_json({"pinyin": line}, best) if json else texts, file=out, flush=not output)
+            print(
+                _json({"pinyin": line}, best) if json else f"{texts}\n",
+                end="",
+                file=out,
+                flush=True,
+            )
 
 
 def rescore(
@@ -80,34 +87,30 @@ def rescore(
     """
     from jufa import lm
     from jufa.lm.candidates import read_candidates
+    from jufa.lm.pinyin.model import load_either
 
     refuse_overwriting([model, *(files or ())], output)
-    scorer = (
-        lm.PinyinModel.load(model).characters if is_pinyin_model(model) else lm.load(model or "")
-    )
+    found = load_either(model)
+    scorer = found.characters if isinstance(found, lm.PinyinModel) else found
     rescorer = lm.Rescorer(scorer, weight, bonus)
     with atomic_write(output) as out:
         for path in files or ["-"]:
             for key, positions, place in read_candidates(path, encoding):
                 with _located(place):
                     best = rescorer.combine(positions, nbest)
-                rows = (f"{_cell(key)}\t{found.score:.4f}\t{_cell(found.text)}" for found in best)
-                lines = [_json({"id": key}, best)] if json else rows
-                print(*lines, sep="\n", file=out, flush=not output)
-
-
-def is_pinyin_model(path: str | None) -> bool:
-    from jufa.lm.pinyin.model import KIND
-    from jufa.model_file import stored_kind
-
-    return path is None or path == "default" or stored_kind(path) == KIND
+                rows = (f"{_cell(key)}\t{one.score:.4f}\t{_cell(one.text)}\n" for one in best)
+                print(
+                    _json({"id": key}, best) if json else "".join(rows),
+                    end="",
+                    file=out,
+                    flush=True,
+                )
 
 
 def _pinyin_lines(inputs: list[str], encoding: str | None) -> Iterator[tuple[Place, str]]:
     def is_file(text: str) -> bool:
         """A missing file must not be converted as if its name were pinyin."""
-        named = text == "-" or "/" in text or "\\" in text or Path(text).suffix[1:].isalnum()
-        return named or exists(text)  # noqa: PTH110 - Path.exists fails on a long name.
+        return bool(_FILE_NAME.search(text)) or exists(text)  # noqa: PTH110 - Path.exists fails on a long name.
 
     if not any(map(is_file, inputs)):
         yield Place("<arguments>"), " ".join(inputs)
@@ -126,7 +129,7 @@ def _located(place: Place) -> Iterator[None]:
 
 
 def _json(record: dict[str, Any], best: list["Hypothesis"]) -> str:
-    return dumps(record | {"candidates": [found._asdict() for found in best]}, ensure_ascii=False)
+    return json_line(record | {"candidates": [found._asdict() for found in best]})
 
 
 def _cell(value: Any) -> str:

@@ -1,23 +1,25 @@
 """The ARPA text format of back-off models, which SRILM, KenLM and most recognisers read."""
 
-import math
 import re
-from array import array
 from collections.abc import Iterator
+from contextlib import ExitStack
+from pathlib import Path
 from typing import NamedTuple, get_args
 
 import numpy as np
 from numpy.typing import NDArray
 
 from jufa.errors import DataError, ModelError, Place
-from jufa.files import FilePath, atomic_write, display_name, read_lines
-from jufa.lm.kernels.arpa import Speller
-from jufa.lm.ngrams import IMPOSSIBLE, Ngrams, Numbers
+from jufa.features.kernels.hashing import hash_strings
+from jufa.features.kernels.index import KeyIndex
+from jufa.files import FilePath, atomic_write, display_name, open_binary, read_blocks
+from jufa.lm.kernels.arpa_reader import Block
+from jufa.lm.kernels.arpa_writer import Speller
+from jufa.lm.ngrams import HIGHEST_ORDER, IMPOSSIBLE, Ngrams, Numbers
 from jufa.lm.vocabulary import BEGIN, MARKER_NAMES, UNKNOWN, Unit, Vocabulary
 
 _COUNT = re.compile(r"ngram\s+(\d{1,9})\s*=\s*(\d{1,18})")
 _UNIT_COMMENTS = {f"# unit: {unit}": unit for unit in get_args(Unit)}
-Lines = Iterator[tuple[int, str]]
 
 
 class Section(NamedTuple):
@@ -47,33 +49,101 @@ def write_arpa(path: FilePath, vocabulary: Vocabulary, ngrams: Ngrams) -> None:
 
 def read_arpa(path: FilePath, encoding: str | None = None) -> tuple[Vocabulary, Ngrams]:
     name = display_name(path)
-    lines: Lines = enumerate(read_lines(path, encoding), 1)
-    unit = None
-    for _, line in lines:
-        if line.strip() == "\\data\\":
-            break
-        unit = _UNIT_COMMENTS.get(line.strip(), unit)
-    else:
-        problem = "is neither a jufa model nor an ARPA file (it has no \\data\\ line)"
-        raise ModelError(f"{problem}; make one with jufa lm train", Place(name))
-    sizes, (number, heading) = _read_sizes(lines, name)
-    numbers = {marker: number for number, marker in enumerate(MARKER_NAMES)}
+    _refuse_kenlm_binary(path)
+    parser, unit = _Parser(read_blocks(path, encoding), name), None
+    while (line := parser.line()) != "\\data\\":
+        if not line:
+            problem = "is neither a jufa model nor an ARPA file (it has no \\data\\ line)"
+            raise ModelError(f"{problem}; make one with jufa lm train", Place(name))
+        unit = _UNIT_COMMENTS.get(line, unit)
+    sizes, heading = parser.sizes()
     sections = []
     for n, size in enumerate(sizes, 1):
-        _expect(f"\\{n}-grams:", heading, place := Place(name, number))
-        section, (number, heading) = _read_section(lines, n, numbers, name)
+        _expect(f"\\{n}-grams:", heading, place := parser.place)
+        section, heading = parser.section(n)
         if len(section.lines) != size:
             problem = f"the header promises {size} {n}-grams, but {len(section.lines)} follow"
             raise DataError(f"{problem}; copy the whole file, or correct the header", place)
         sections.append(section)
-    _expect("\\end\\", heading, Place(name, number))
-    names = list(numbers)
+    _expect("\\end\\", heading, parser.place)
+    names = _without_capital_unknown(parser.names, sections)
     return _assemble(sections, names, unit or _likely_unit(names[len(MARKER_NAMES) :]), name)
 
 
+class _Parser:
+    def __init__(self, blocks: Iterator[str], name: str) -> None:
+        self.names = list(MARKER_NAMES)
+        """The markers, and the unigrams so far."""
+        self._index = KeyIndex(hash_strings(self.names))
+        self._blocks, self._block, self._name = blocks, Block("", 1), name
+
+    @property
+    def place(self) -> Place:
+        """The line last read."""
+        return Place(self._name, self._block.next_number - 1)
+
+    def line(self) -> str:
+        """The next line that is not blank, stripped, or "" at the end."""
+        while self._has_lines():
+            if line := self._block.line().strip():
+                return line
+        return ""
+
+    def sizes(self) -> tuple[list[int], str]:
+        """The header's counts, and the heading after them."""
+        sizes: list[int] = []
+        while line := self.line():
+            if sizes and line.startswith("\\"):
+                return sizes, line
+            found = _COUNT.fullmatch(line)
+            if not found or int(found[1]) != len(sizes) + 1:
+                problem = f"expected ngram {len(sizes) + 1}=COUNT, not {line[:30]!r}; correct it"
+                raise DataError(problem, self.place)
+            if len(sizes) == HIGHEST_ORDER:
+                raise DataError(f"the order is over {HIGHEST_ORDER}; use a lower one", self.place)
+            sizes.append(int(found[2]))
+        raise DataError("the file ends in its header; copy all of it", Place(self._name))
+
+    def section(self, n: int) -> tuple[Section, str]:
+        """The n-grams, and the heading after them."""
+        parts = [self._ngrams(n)]
+        while not self._block.lines_left and self._has_lines():
+            parts.append(self._ngrams(n))
+        if (line := self.line()) and not line.startswith("\\"):
+            problem = (
+                f"expected a log10 probability of at most 0, {n} word{'s' * (n > 1)} and "
+                f"perhaps a back-off weight, not {line[:40]!r}; correct the line"
+            )
+            if word := self._block.unknown_word:
+                problem = f"{word[:40]!r} is not among the 1-grams; add it, or correct the line"
+            raise DataError(problem, self.place)
+        return Section(*map(np.concatenate, zip(*parts, strict=True))), line
+
+    def _ngrams(self, n: int) -> Section:
+        words, *logs, lines = self._block.ngrams(n, self._index, self.names)
+        scores, backoffs = np.clip(logs, IMPOSSIBLE, -IMPOSSIBLE).astype(np.float32)
+        return Section(words, scores, backoffs, lines)
+
+    def _has_lines(self) -> bool:
+        if not self._block.lines_left:
+            self._block = Block(next(self._blocks, ""), self._block.next_number)
+        return self._block.lines_left > 0
+
+
+def _refuse_kenlm_binary(path: FilePath) -> None:
+    with ExitStack() as stack:
+        if Path(path).is_file() and open_binary(path, stack).read(8) == b"mmap lm ":
+            problem = "is in KenLM's binary form; give the ARPA file that it was built from"
+            raise ModelError(problem, Place(display_name(path)))
+
+
 def _likely_unit(words: list[str]) -> Unit:
-    """ARPA has no place for the unit, so a comment is written where this guess would be wrong."""
-    single = all(len(word) == 1 for word in words) and not "".join(words).isascii()
+    """ARPA has no place for the unit, so a comment is written where this guess would be wrong.
+
+    A recogniser's model of characters also lists Latin words, and tokens such as SRILM's -pau-.
+    """
+    others = [word for word in words if not word.isascii()]
+    single = 2 * len(others) > len(words) and all(len(word) == 1 for word in others)
     return "characters" if single else "words"
 
 
@@ -83,61 +153,15 @@ def _expect(wanted: str, found: str, place: Place) -> None:
         raise DataError(f"expected {wanted}, {remedy}", place)
 
 
-def _read_sizes(lines: Lines, name: str) -> tuple[list[int], tuple[int, str]]:
-    sizes: list[int] = []
-    for number, line in lines:
-        if not (line := line.strip()):
-            continue
-        if sizes and line.startswith("\\"):
-            return sizes, (number, line)
-        found = _COUNT.fullmatch(line)
-        if not found or int(found[1]) != len(sizes) + 1:
-            problem = f"expected ngram {len(sizes) + 1}=COUNT, not {line[:30]!r}; correct it"
-            raise DataError(problem, Place(name, number))
-        sizes.append(int(found[2]))
-    raise DataError("the file ends in its header; copy all of it", Place(name))
-
-
-def _read_section(
-    lines: Lines, n: int, numbers: dict[str, int], name: str
-) -> tuple[Section, tuple[int, str]]:
-    """The n-grams, and the heading after them. Unigrams are added to `numbers`."""
-    words, places, scores, backoffs = array("i"), array("q"), array("d"), array("d")
-    number, heading, number_of = 0, "", numbers.__getitem__
-    for number, line in lines:
-        # Only these two are spaces here: other tools make words of U+3000 and U+00A0.
-        fields = line.replace("\t", " ").split(" ")
-        if "" in fields:
-            fields = list(filter(None, fields))
-            if not line.strip():
-                continue
-        if fields[0][0] == "\\":
-            heading = line.strip()
-            break
-        try:
-            if not n < len(fields) <= n + 2:
-                raise ValueError
-            score, backoff = float(fields[0]), float(fields[-1]) if len(fields) > n + 1 else 0.0
-            if not (score <= 1e-5 and backoff < math.inf):
-                raise ValueError
-            if n == 1:
-                numbers.setdefault(fields[1], len(numbers))
-            words.extend(map(number_of, fields[1 : n + 1]))
-        except ValueError:
-            problem = (
-                f"expected a log10 probability of at most 0, {n} word{'s' * (n > 1)} and "
-                f"perhaps a back-off weight, not {line[:40]!r}; correct the line"
-            )
-            raise DataError(problem, Place(name, number)) from None
-        except KeyError as error:
-            problem = f"{error} is not among the 1-grams; add it there, or correct the line"
-            raise DataError(problem, Place(name, number)) from None
-        scores.append(score)
-        backoffs.append(backoff)
-        places.append(number)
-    logs = (np.clip(v, IMPOSSIBLE, -IMPOSSIBLE).astype(np.float32) for v in (scores, backoffs))
-    section = Section(np.asarray(words).reshape(-1, n), next(logs), next(logs), np.asarray(places))
-    return section, (number, heading)
+def _without_capital_unknown(names: list[str], sections: list[Section]) -> list[str]:
+    """CMU's tools and Kaldi's recipes write <UNK>. It becomes <unk> unless the file has both."""
+    if "<UNK>" not in names or UNKNOWN in sections[0].words:
+        return names
+    capital = names.index("<UNK>")
+    for words, *_ in sections:
+        words[words == capital] = UNKNOWN
+        words -= words > capital
+    return names[:capital] + names[capital + 1 :]
 
 
 def _assemble(
@@ -152,9 +176,7 @@ def _assemble(
     by_use = np.append(np.arange(markers), markers + np.argsort(-uses[markers:], kind="stable"))
     numbers = np.argsort(by_use).astype(np.int32)
     tables = [numbers[section.words] for section in sections]
-    tables[0] = np.append(tables[0], [[UNKNOWN]], axis=0)
-    ngrams, nodes = Ngrams.covering(tables)
-    nodes[0] = nodes[0][:-1]
+    ngrams, nodes = Ngrams.covering(tables, len(names))
     ngrams.scores[1:] = np.nan
     ngrams.scores[1 + UNKNOWN] = IMPOSSIBLE  # unless the file lists it
     for n, (section, rows) in enumerate(zip(sections, nodes, strict=True), 1):

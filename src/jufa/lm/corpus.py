@@ -2,15 +2,15 @@
 
 import re
 from collections.abc import Callable, Iterator
-from itertools import chain
+from itertools import chain, repeat
 
 from jufa.errors import DataError, UsageError
 from jufa.files import FilePath, display_name, read_blocks
-from jufa.formats import FORMATS, join_words, sentences_from_blocks
+from jufa.formats import FORMATS, sentences_from_blocks
 from jufa.formats.blocks import peek
 from jufa.formats.detect import detect_format
 from jufa.formats.spaced import INNER_SPACE
-from jufa.lm.vocabulary import batches
+from jufa.lm.vocabulary import Text, batches
 
 _HAN_RUN = re.compile("[\u3400-\u9fff]+")
 _HAN_GAP = re.compile(r"[^\s\0-\x7f][^\S\n]+[^\s\0-\x7f]")
@@ -25,7 +25,7 @@ def read_corpus(
 ) -> Iterator[list[str]]:
     """Batches of sentences, as they arrive. Raw text goes through `cut_lines`, if given.
 
-    `format` is "text" or a corpus format. Text and spaced words keep their blank lines.
+    `format` is "text" or a corpus format. One with a sentence a line keeps its blank lines.
     """
     if format not in (None, "text", *FORMATS):
         raise UsageError(f"unknown format {format!r}; choose from text, {', '.join(FORMATS)}")
@@ -36,25 +36,68 @@ def read_corpus(
         for block in blocks:
             if (first := first + block).strip():
                 break
-        format = _format_of(peek([first])[0], name)
+        format = _annotated_format(peek([first])[0], name)
         blocks = chain([first] if first else [], blocks)
-        if format == "words" and first.count(INNER_SPACE) > first.count(" "):  # from a web page
-            blocks = (block.replace(INNER_SPACE, " ") for block in blocks)
-    if format in ("text", "words"):
-        cut = cut_lines if format == "text" and cut_lines else str
-        yield from (cut(block)[:-1].split("\n") for block in blocks)
+    if format is None:
+        blocks = _as_words(blocks, cut_lines or str)
+    elif format == "text":
+        blocks = map(cut_lines or str, blocks)
+    if format in (None, "text", "words"):
+        yield from (block[:-1].split("\n") for block in blocks)
+    elif format in ("tagged", "jsonl"):
+        yield from batches(_line_for_line(blocks, name, format))
     else:
-        yield from batches(join_words(s.words) for s in sentences_from_blocks(blocks, name, format))
+        yield from batches(s.words for s in sentences_from_blocks(blocks, name, format))
 
 
-def _format_of(sample: str, name: str) -> str:
+def _annotated_format(sample: str, name: str) -> str | None:
+    """None for raw text and spaced words."""
     try:
         format = detect_format(sample, name)
     except DataError:  # Raw text is welcome here.
-        format = "words"
-    if format != "words" and (format != "chars" or "\n\n" in sample or "\t" in sample):
-        return format
+        return None
+    plain = format == "words" or (format == "chars" and "\n\n" not in sample and "\t" not in sample)
+    return None if plain else format
+
+
+def _as_words(blocks: Iterator[str], cut_lines: Callable[[str], str]) -> Iterator[str]:
+    """The first lines with Han characters tell raw text from spaced words."""
+    for block in blocks:
+        if han := _HAN_RUN.search(block):
+            break
+        yield block
+    else:
+        return
+    start = block.rfind("\n", 0, han.start()) + 1
+    sample, rest = peek([block[start:]])[0], chain([block], blocks)
     # Raw text may have spaces too, but between clauses or around Latin words.
     runs = _HAN_RUN.findall(sample)
-    short = sum(map(len, runs)) <= LONGEST_MEAN_WORD * len(runs)
-    return "words" if not runs or (short and _HAN_GAP.search(sample)) else "text"
+    if sum(map(len, runs)) > LONGEST_MEAN_WORD * len(runs) or not _HAN_GAP.search(sample):
+        yield from map(cut_lines, rest)
+    else:
+        for block in rest:
+            yield "\n".join(map(_respaced, block.split("\n"))) if INNER_SPACE in block else block
+
+
+def _respaced(line: str) -> str:
+    """U+00A0 stands for a word's own spaces, but in a line from a web page it parts the words."""
+    pasted = line.count(INNER_SPACE) > line.count(" ") and _HAN_GAP.search(line)
+    return line.replace(INNER_SPACE, " ") if pasted else line
+
+
+def _line_for_line(blocks: Iterator[str], name: str, format: str) -> Iterator[Text]:
+    """The readers skip blank lines, which a filter needs to keep its place."""
+    read = given = 0
+
+    def counted() -> Iterator[str]:
+        nonlocal read
+        for block in blocks:
+            read += block.count("\n")
+            yield block
+
+    for sentence in sentences_from_blocks(counted(), name, format):
+        number = (sentence.place and sentence.place.line) or given + 1
+        yield from repeat("", number - given - 1)
+        yield sentence.words
+        given = number
+    yield from repeat("", read - given)

@@ -66,6 +66,9 @@ def decode(
         order = np.argsort(starts, kind="stable")
         starts, ends, scores = starts[order], ends[order], scores[order]
         words, texts = [words[row] for row in order], [texts[row] for row in order]
+    if ends.max() > 2 * len(words):  # Nodes may be times, and each number would take memory.
+        numbers = np.unique(np.concatenate([[0], starts, ends]))
+        starts, ends = np.searchsorted(numbers, [starts, ends]).astype(np.int64)
     scorer: Any = None
     for model, weight in reversed(weighted):
         scorer = Scorer(model.ngrams.stepper, weight, *model.vocabulary.encode(words), scorer)

@@ -65,7 +65,7 @@ def interpolate(
     for model, merged in zip(models, numbers, strict=True):
         for parts, table in zip(tables, model.ngrams.tables(), strict=False):
             parts.append(merged[table])
-    ngrams, _ = Ngrams.covering([np.concatenate(parts) for parts in tables])
+    ngrams, _ = Ngrams.covering([np.concatenate(parts) for parts in tables], len(vocabulary))
     parents = ngrams.parents()
     mixture = np.zeros(len(parents))
     for model, merged, weight in zip(models, numbers, weights, strict=True):

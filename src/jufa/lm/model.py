@@ -3,6 +3,7 @@
 import math
 import os
 from collections.abc import Iterable
+from itertools import chain
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -18,7 +19,8 @@ from jufa.model_file import read_model, stored_kind, write_state
 from jufa.state import State, require
 
 KIND = "language model"
-ARPA_SUFFIXES = (".arpa", ".arpa.gz")
+NEGLIGIBLE = IMPOSSIBLE / 2
+"""A score below this is ARPA's zero, whatever back-off weights were added to it."""
 
 
 class Scores(NamedTuple):
@@ -91,7 +93,7 @@ class LanguageModel:
 
     def measure(self, sentences: Iterable[Text]) -> Scores:
         """As `score_all`, with each sentence's number of tokens and of unknown words."""
-        tokens, offsets = self.vocabulary.encode(list(map(as_line, sentences)))
+        tokens, offsets = self.vocabulary.encode(list(chain.from_iterable(batches(sentences))))
         return Scores(
             np.add.reduceat(self.ngrams.trie.score(tokens), offsets[:-1], dtype=np.float64),
             np.diff(offsets) - 1,
@@ -105,7 +107,7 @@ class LanguageModel:
         for batch in batches(sentences):
             tokens = self.vocabulary.encode_nonblank(batch)
             scores = self.ngrams.trie.score(tokens).astype(np.float64)
-            scores[scores <= IMPOSSIBLE] = -math.inf
+            scores[scores < NEGLIGIBLE] = -math.inf
             total += scores.sum()
             known_total += scores[tokens != UNKNOWN].sum()
             count += int(np.sum(tokens != BEGIN))
@@ -141,8 +143,8 @@ class LanguageModel:
         words = np.arange(END, len(self.vocabulary), dtype=np.int32)
         states = np.full_like(words, self.start(context, bos=bos))
         scores, _ = self.ngrams.stepper.advance_all(states, words)
-        least = np.partition(scores, -n)[-n] if n < len(words) else IMPOSSIBLE
-        best = np.flatnonzero((scores >= least) & (scores > IMPOSSIBLE))
+        least = np.partition(scores, -n)[-n] if n < len(words) else NEGLIGIBLE
+        best = np.flatnonzero((scores >= least) & (scores > NEGLIGIBLE))
         best = best[np.argsort(-scores[best], kind="stable")[:n]]
         return [(self.vocabulary.names[words[row]], 10 ** float(scores[row])) for row in best]
 
@@ -151,7 +153,7 @@ class LanguageModel:
 
     def save(self, path: FilePath) -> None:
         """As ARPA text if the name ends in .arpa or .arpa.gz, or else as a jufa model file."""
-        if os.fspath(path).lower().endswith(ARPA_SUFFIXES) or os.fspath(path) == "-":
+        if names_arpa(path):
             write_arpa(path, self.vocabulary, self.ngrams)
         else:
             write_state(path, KIND, self.to_state())
@@ -180,3 +182,11 @@ class LanguageModel:
 
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self).from_state, (self.to_state(),)
+
+
+def names_arpa(path: FilePath) -> bool:
+    """Whether a model saved under this name is ARPA text."""
+    name = os.fspath(path).lower()
+    if name.endswith((".arpa.bz2", ".arpa.xz", ".arpa.zst")):
+        raise UsageError(f"{path} cannot be packed that way; name it .arpa or .arpa.gz")
+    return name == "-" or name.endswith((".arpa", ".arpa.gz"))

@@ -16,6 +16,8 @@ Numbers = NDArray[np.int32]
 IMPOSSIBLE = -99.0
 """ARPA's log10 of zero."""
 PACKED_STEP = 1 / 20
+HIGHEST_ORDER = 100
+"""Of a model from another tool."""
 
 
 class Ngrams:
@@ -54,14 +56,17 @@ class Ngrams:
         return cls(len(words), nodes, contexts)
 
     @classmethod
-    def covering(cls, tables: Sequence[Numbers]) -> tuple[Self, list[NDArray[np.int64]]]:
-        """An unscored trie of these n-grams and their contexts, and the node of each row.
+    def covering(
+        cls, tables: Sequence[Numbers], vocabulary: int
+    ) -> tuple[Self, list[NDArray[np.int64]]]:
+        """An unscored trie of every word, these n-grams and their contexts, and each row's node.
 
-        `tables[n - 1]` is [rows, n] words, and the first table lists every word.
+        `tables[n - 1]` is [rows, n] words.
         """
-        nodes = [np.zeros(len(table), np.int64) for table in tables]
-        parents, words, first = [], [], 1
-        for k in range(len(tables)):
+        nodes = [table[:, 0].astype(np.int64) + 1 for table in tables]
+        parents, words = [np.zeros(vocabulary, np.int32)], [np.arange(vocabulary, dtype=np.int32)]
+        first = 1 + vocabulary
+        for k in range(1, len(tables)):
             keys = [n << 32 | table[:, k] for n, table in zip(nodes[k:], tables[k:], strict=True)]
             distinct, rows = np.unique(np.concatenate(keys), return_inverse=True)
             nodes[k:] = np.split(
@@ -128,7 +133,8 @@ class Ngrams:
         state = _unpacked(state) if "step" in state.settings else state
         order = state.setting("order", int)
         nodes, contexts = (state.array(name, np.int32, None, 2) for name in ("nodes", "contexts"))
-        require(1 <= order < 1000 and len(nodes) > 1 and len(contexts) > 1, "it has no n-grams")
+        require(1 <= order <= HIGHEST_ORDER, "its order is out of range")
+        require(len(nodes) > 1 and len(contexts) > 1, "it has no n-grams")
         ngrams = cls(order, np.ascontiguousarray(nodes), np.ascontiguousarray(contexts))
         words, starts, backoffs = ngrams.words, ngrams.starts, ngrams.backoffs
         finite = np.isfinite(ngrams.scores).all() and np.isfinite(backoffs).all()

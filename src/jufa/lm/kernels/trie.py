@@ -128,6 +128,8 @@ class Trie:
         """For each bucket, the first node that is not in an earlier one."""
         size: int32_t = self.contexts[self.context_count].start
         guide: int32_t[::1] = np.full(size // 4 + 2, size, np.int32)
+        if self.scale:  # NumPy let go of the GIL, and another thread is scoring with its own.
+            return 0
         bigrams: int32_t = self.contexts[self.contexts[1].start].start - self.contexts[1].start
         self.guide, self.scale = guide, max(0x80000000 // (bigrams + 1), 1)
         parent: int32_t

@@ -188,4 +188,5 @@ class Lexicon:
         table = flat.reshape(rows, -1)
         known = table[2:].min(initial=0) >= 0 and table[2:].max(initial=0) < len(sounds.codes)
         require(bool(known), "a sound is out of range")
+        require(not np.any((table[2:-1] == 0) & (table[3:] != 0)), "a word has a gap")
         return cls(sounds, table)

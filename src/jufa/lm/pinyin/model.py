@@ -6,7 +6,7 @@ import warnings
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict, dataclass, field, fields, replace
 from functools import cache
-from itertools import groupby
+from itertools import chain, groupby
 from pathlib import Path
 from typing import Any, Self
 
@@ -16,12 +16,12 @@ from jufa.errors import DataError, UsageError
 from jufa.files import FilePath
 from jufa.formats.word_lists import read_word_list
 from jufa.lm.decoder import Hypothesis, Lattice, check_count, decode
-from jufa.lm.model import ARPA_SUFFIXES, LanguageModel
+from jufa.lm.model import LanguageModel, names_arpa
 from jufa.lm.ngrams import IMPOSSIBLE
 from jufa.lm.pinyin.lexicon import Lexicon, Sounds
 from jufa.lm.pinyin.spelling import Graph, read_pinyin
-from jufa.lm.training import train
-from jufa.lm.vocabulary import UNKNOWN, Text, as_line
+from jufa.lm.training import MAX_ORDER, train
+from jufa.lm.vocabulary import UNKNOWN, Text, batches
 from jufa.model_file import read_model, stored_kind, write_state
 from jufa.state import State, require
 
@@ -155,32 +155,30 @@ class PinyinModel:
         The lexicon is the shipped model's unless given. `prune` serves both models, unless there
         is `prune_characters`. Other options go to `jufa.lm.train`.
         """
-        lexicon = lexicon or cls.load().lexicon
+        card = {} if lexicon else {"lexicon": _default().card}  # The lexicon's terms go with it.
+        lexicon = lexicon or _default().lexicon
         clauses = list(_clauses(sentences, lexicon.sounds))
         if not clauses:
             raise DataError("the corpus has no Han words; give Chinese text")
         words = train(clauses, order, prune=prune, **options)
         characters = train(
             clauses,
-            min(order + 1, 6),
+            min(order + 1, MAX_ORDER),
             unit="characters",
             prune=prune_characters or prune,
             **options,
         )
-        return cls(lexicon, _unlisted(words, lexicon), words, characters)
+        return cls(lexicon, _unlisted(words, lexicon), words, characters, card=card)
 
     @classmethod
     def load(cls, path: FilePath | None = None) -> "PinyinModel":
         """The shipped model, a trained one, or a language model to use with the shipped one."""
-        if path is None or path == "default":
-            return _default()
-        if stored_kind(path) != KIND:
-            return _default().with_model(LanguageModel.load(path))
-        return read_model(path, KIND, cls.from_state)
+        model = load_either(path)
+        return model if isinstance(model, PinyinModel) else _default().with_model(model)
 
     def save(self, path: FilePath) -> None:
         """Probabilities are rounded, and user words are not saved."""
-        if os.fspath(path).lower().endswith(ARPA_SUFFIXES):
+        if names_arpa(path):
             raise UsageError("ARPA cannot hold a pinyin model; name the file MODEL.jufa")
         write_state(path, KIND, self.to_state())
 
@@ -209,6 +207,15 @@ class PinyinModel:
         )
 
 
+def load_either(path: FilePath | None) -> PinyinModel | LanguageModel:
+    """Whichever the file holds. None and "default" are the shipped pinyin model."""
+    if path is None or path == "default":
+        return _default()
+    if stored_kind(path) == KIND:
+        return read_model(path, KIND, PinyinModel.from_state)
+    return LanguageModel.load(path)
+
+
 @cache
 def _default() -> PinyinModel:
     return read_model(DEFAULT_PATH, KIND, PinyinModel.from_state)
@@ -217,8 +224,8 @@ def _default() -> PinyinModel:
 def _clauses(sentences: Iterable[Text], sounds: Sounds) -> Iterator[str]:
     """The runs of words that pinyin can spell, since that is how pinyin is typed."""
     readable = {sound.character for sound in sounds.numbers}
-    for sentence in sentences:
-        for spellable, words in groupby(as_line(sentence).split(), readable.issuperset):
+    for line in chain.from_iterable(batches(sentences)):
+        for spellable, words in groupby(line.split(), readable.issuperset):
             if spellable:
                 yield " ".join(words)
 

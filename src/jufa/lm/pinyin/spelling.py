@@ -17,8 +17,10 @@ ERHUA = -1.0
 INTERJECTIONS = frozenset(["m", "n", "ng", "hm", "hng"])
 _TONE_MARKS = {"\u0304": 1, "\u0301": 2, "\u030c": 3, "\u0300": 4, "\u0306": 3}
 _LETTER = "(?:[uU]:(?=[eE1-5])|(?<=[lnLN])[uU]:|[A-Za-zÀ-ÖØ-öø-ɏɑɡḿＡ-Ｚａ-ｚ][\u0300-\u036f]*)"
-_CHUNK = re.compile(rf"({_LETTER}+)([0-5０-５](?!\d))?")
-_CLAUSE = re.compile(rf"{_CHUNK.pattern}(?:(?:\s+|\s*['’‘`ʼ＇-]\s*)?{_CHUNK.pattern})*")
+_CHUNK = re.compile(rf"({_LETTER}+)([0-5０-５](?!\d)|[⁰¹²³⁴⁵])?")
+# Beside a space, a hyphen is a dash, and an apostrophe is a quotation mark unless a vowel follows.
+_GAP = r"\s+|['’‘`ʼ＇-]|\s*['’‘`ʼ＇]\s*(?=[aāáǎàeēéěèoōóǒòAEO])"
+_CLAUSE = re.compile(rf"{_CHUNK.pattern}(?:(?:{_GAP})?{_CHUNK.pattern})*")
 _VARIANTS = str.maketrans("ɑɡ", "ag")
 
 
@@ -71,7 +73,7 @@ def _letters(chunk: re.Match[str]) -> tuple[str, list[int]]:
         elif character != "\u0302":  # ê
             letters += character
             tones.append(0)
-    return letters, [*tones, (int(chunk[2]) or NEUTRAL) if chunk[2] else 0]
+    return letters, [*tones, (unicodedata.digit(chunk[2]) or NEUTRAL) if chunk[2] else 0]
 
 
 def _standard(letters: str) -> str:
@@ -92,7 +94,9 @@ def _arcs(
                 syllable, score = "er", ERHUA
             if syllable not in syllables or (syllable in INTERJECTIONS and syllable != letters):
                 continue
-            marks = [tone for tone in tones[start : end + (end == len(letters))] if tone]
+            # In nar3 the digit is the tone of na.
+            last = end == len(letters) or (letters[end:] == "r" and tones[-1] != NEUTRAL)
+            marks = [tone for tone in [*tones[start:end], tones[-1] * last] if tone]
             if len(marks) < 2:
                 tone = 0 if letters[start:end] == "r" else sum(marks)
                 arcs[start].append(Arc(offset + end, syllable, tone, score))
