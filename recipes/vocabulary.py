@@ -188,6 +188,14 @@ def kinds_of_name(corpora: Path) -> dict[str, str]:
     return {word: tags.pop() for word, tags in found.items() if len(tags) == 1 and len(word) > 1}
 
 
+def cedict_surnames(corpora: Path) -> set[str]:
+    """In any sense, not only the first: 郑, 唐 and 韩 are first of all states."""
+    lines = map(
+        lexicons.CEDICT_LINE.match, read_lines(corpora / "lexicons/cc-cedict/cedict.txt.gz")
+    )
+    return {fold(parts[1]) for parts in lines if parts and re.search("(^|[/;] ?)surname", parts[3])}
+
+
 def mended_tags(
     listed: dict[str, Entry], cedict: dict[str, str], kinds: dict[str, str], people: set[str]
 ) -> dict[str, str]:
@@ -233,7 +241,7 @@ def without_documents(corpora: Path, texts: list[str], nlp: jufa.Pipeline) -> Vo
         roles |= {word: roles.get(word, 0) | role for word in map(fold, words)}
     names = {word for word, entry in listed.items() if entry.tag in ("nr", "nrfg")}
     names = {name for name in names if listed[name].frequency != PADDED}
-    surnames = {word for word, clues in cedict.items() if "surname" in clues}
+    surnames = cedict_surnames(corpora)
     surnames -= {word for word, tag in mended.items() if tag in ("p", "r")}  # 向, 那
     rows = [listed.get(word, Entry(word)) for word in roles]
     tag_names, tags = np.unique([mended.get(word, "") for word in roles], return_inverse=True)
