@@ -3,23 +3,26 @@
 from collections.abc import Callable, Iterable, Iterator
 from enum import StrEnum
 from functools import partial
-from json import dumps
 from typing import Annotated
 
 from typer import Option
 
+from jufa.cli.lines import (
+    Confidence,
+    JsonLines,
+    Nbest,
+    by_line,
+    coarse_line,
+    detailed_line,
+    tagged_line,
+)
 from jufa.cli.options import Encoding, Inputs, ModelPath, Output, UserWords, Workers, load_pipeline
-from jufa.cli.probabilities import Confidence, JsonLines, Nbest, detailed_lines
 from jufa.errors import UsageError
 from jufa.files import atomic_write, display_name, read_blocks
 from jufa.formats import format_sentences, format_tree, sentences_from_blocks, starts_annotated
-from jufa.formats.spaced import join_words
 from jufa.parallel import ordered_map
-from jufa.pipeline import Pipeline
 from jufa.text import Column, Sentence
 from jufa.text.sentence import ANNOTATIONS, TAGS
-
-SPAN_COLUMNS = ("words", "starts", "ends")
 
 
 class Keep(StrEnum):
@@ -62,24 +65,11 @@ def cut(
         raise UsageError("give either --coarse or --search, which gives both sizes")
     nlp = load_pipeline(model, user_words, output, files)
     if search or (coarse and json):
-        lines: Callable[[str], str] | None = partial(_sized_lines, nlp, search, json)
+        line: Callable[[str], str] | None = partial(coarse_line, nlp, search, json)
     else:
-        lines = detailed_lines(nlp, False, confidence, nbest, json)
-    plain = partial(nlp.cut_lines, coarse=coarse)
-    _write(ordered_map(lines or plain, _blocks(files, encoding), workers), output)
-
-
-def _sized_lines(nlp: Pipeline, search: bool, json: bool, block: str) -> str:
-    def output(line: str) -> str:
-        if not search:
-            return dumps({"words": nlp.cut(line, coarse=True)}, ensure_ascii=False)
-        spans = nlp.cut_for_search(line)
-        if not json:
-            return join_words([word for word, _, _ in spans])
-        columns = {name: [span[n] for span in spans] for n, name in enumerate(SPAN_COLUMNS)}
-        return dumps(columns, ensure_ascii=False)
-
-    return "".join(f"{output(line)}\n" for line in block[:-1].split("\n"))
+        line = detailed_line(nlp, False, confidence, nbest, json)
+    lines = by_line(line) if line else partial(nlp.cut_lines, coarse=coarse)
+    _write(ordered_map(lines, _blocks(files, encoding), workers), output)
 
 
 def tag(
@@ -96,13 +86,8 @@ def tag(
     """Split text into words and tag them: one line of word/TAG for each line in."""
     nlp = load_pipeline(model, user_words, output, files)
     nlp.tag("")  # A model without a tagger fails even on empty input.
-
-    def tag_lines(block: str) -> str:
-        tagged = (map("/".join, nlp.tag(line)) for line in block[:-1].split("\n"))
-        return "".join(join_words(list(line)) + "\n" for line in tagged)
-
-    detailed = detailed_lines(nlp, True, confidence, nbest, json)
-    _write(ordered_map(detailed or tag_lines, _blocks(files, encoding), workers), output)
+    line = detailed_line(nlp, True, confidence, nbest, json) or partial(tagged_line, nlp)
+    _write(ordered_map(by_line(line), _blocks(files, encoding), workers), output)
 
 
 def parse(

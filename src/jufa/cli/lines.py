@@ -1,4 +1,4 @@
-"""What `jufa cut` and `jufa tag` write with `--confidence`, `--nbest` or `--json`."""
+"""What `jufa cut` and `jufa tag` write for each line, in each of their forms."""
 
 from collections.abc import Callable, Sequence
 from json import dumps
@@ -18,26 +18,44 @@ Nbest = Annotated[
 ]
 JsonLines = Annotated[bool, Option("--json", help="Write a line of JSON for each line.")]
 Result = dict[str, Any]
+SPAN_COLUMNS = ("words", "starts", "ends")
 
 
-def detailed_lines(
+def by_line(output: Callable[[str], str]) -> Callable[[str], str]:
+    """From a block of lines to the output for each."""
+    return lambda block: "".join([f"{output(line)}\n" for line in block[:-1].split("\n")])
+
+
+def tagged_line(nlp: Pipeline, line: str) -> str:
+    return join_words([*map("/".join, nlp.tag(line))])
+
+
+def coarse_line(nlp: Pipeline, search: bool, json: bool, line: str) -> str:
+    found: Result
+    if search:
+        spans = nlp.cut_for_search(line)
+        found = {name: [span[n] for span in spans] for n, name in enumerate(SPAN_COLUMNS)}
+    else:
+        found = {"words": nlp.cut(line, coarse=True)}
+    return dumps(found, ensure_ascii=False) if json else _spelt(found)
+
+
+def detailed_line(
     nlp: Pipeline, tags: bool, confidence: bool, nbest: int | None, json: bool
 ) -> Callable[[str], str] | None:
-    """From a block of lines to its output, or None if plain output is wanted."""
+    """From a line to its output, or None if plain output is wanted."""
     if confidence and nbest:
         raise UsageError("give either --confidence or --nbest")
 
     def output(line: str) -> str:
         found = _ranked(nlp, line, tags, nbest) if nbest else _best(nlp, line, tags, confidence)
         if json:
-            return dumps(found, ensure_ascii=False) + "\n"
+            return dumps(found, ensure_ascii=False)
         if isinstance(found, dict):
-            return _spelt(found) + "\n"
-        return "".join(f"{r['probability']:.4g}\t{_spelt(r)}\n" for r in found) + "\n"
+            return _spelt(found)
+        return "".join(f"{r['probability']:.4g}\t{_spelt(r)}\n" for r in found)
 
-    if confidence or nbest or json:
-        return lambda block: "".join(map(output, block[:-1].split("\n")))
-    return None
+    return output if confidence or nbest or json else None
 
 
 def _best(nlp: Pipeline, line: str, tags: bool, confidence: bool) -> Result:
