@@ -187,9 +187,8 @@ class Pipeline:
 
         for column in TAGS:
             if found := self.model.filling(column):
-                return column, found[0] if len(found) == 1 and isinstance(
-                    found[0], Tagger
-                ) else None
+                alone = len(found) == 1 and isinstance(found[0], Tagger)
+                return column, found[0] if alone else None
         raise ModelError("this model has no tagger; train one, or train with --from default")
 
     def __reduce__(self) -> tuple[Any, ...]:

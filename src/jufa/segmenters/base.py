@@ -61,7 +61,7 @@ class Segmenter(Component):
     def cut_probabilities(self, text: str, matcher: Matcher | None = None) -> NDArray[np.float32]:
         """[len(text) + 1]: the probability that a word begins or ends at each offset."""
         lattice = self.lattice(text, matcher)
-        marginals, _ = posterior(lattice.scores, self._masked, run_offsets(lattice.edges))
+        marginals, _ = posterior(lattice.scores, self.legal_transitions, run_offsets(lattice.edges))
         cuts = np.append(marginals[:, self.tagset.begins].sum(axis=1).clip(0, 1), np.float32(1))
         cuts[lattice.edges & JOIN > 0] = 0
         probabilities = np.zeros(len(text) + 1, np.float32)
@@ -75,12 +75,13 @@ class Segmenter(Component):
         lattice = self.lattice(text, matcher)
         across_gap = (lattice.edges[:-1] & GAP > 0)[:, None, None]
         joined = lattice.edges[:-1] & JOIN > 0
-        transitions = np.where(across_gap, np.float32(0), self._masked)
+        transitions = np.where(across_gap, np.float32(0), self.legal_transitions)
         for path, probability in ranked_paths(lattice.scores, transitions):
             begins = self.tagset.begins[path] & ~joined
             spans = zip(lattice.starts[begins], lattice.ends[np.roll(begins, -1)], strict=True)
             yield [text[start:end] for start, end in spans], probability
 
     @cached_property
-    def _masked(self) -> NDArray[np.float32]:
+    def legal_transitions(self) -> NDArray[np.float32]:
+        """`transitions`, with the pairs of tags that cannot follow each other masked."""
         return self.transitions + self.tagset.transition_mask

@@ -62,7 +62,7 @@ class MarkedText:
         """
         tagset, marks = model.tagset, self.marks[:-1]
         scores = model.cutter.scores(self.units) + tagset.masks(self.marks)
-        found = posterior(scores, model.transitions + tagset.transition_mask, self.offsets)
+        found = posterior(scores, model.legal_transitions, self.offsets)
         cuts = found.marginals[:, tagset.begins].sum(axis=1)
         marks[(marks == 0) & (cuts > SURE)] = CUT
         marks[(marks == 0) & (cuts < 1 - SURE)] = JOIN

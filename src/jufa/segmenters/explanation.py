@@ -99,9 +99,8 @@ class _Rivalry:
         return {name: round(lead, 4) for name, lead in ranked if round(lead, 4)}
 
     def _tags(self, edges: NDArray[np.uint8]) -> NDArray[np.int32]:
-        tagset = self.segmenter.tagset
-        moves = self.segmenter.transitions + tagset.transition_mask
-        return viterbi(self.lattice.scores + tagset.masks(edges), moves, run_offsets(edges))
+        scores = self.lattice.scores + self.segmenter.tagset.masks(edges)
+        return viterbi(scores, self.segmenter.legal_transitions, run_offsets(edges))
 
 
 def _features(
