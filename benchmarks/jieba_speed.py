@@ -48,6 +48,9 @@ def calls(paragraphs):
 def user_words(paragraphs, path):
     own, plain = best_speeds([jufa.load(user_words=path).cut, jufa.load().cut], paragraphs)
     yield "cut, 349,046 user words", own, "without", plain, own / plain
+    (tokenizer := jufa.jieba.Tokenizer()).load_userdict(path)
+    own, plain = best_speeds([tokenizer.lcut, jufa.jieba.lcut], paragraphs, 3)
+    yield "jufa.jieba.lcut with them", own, "without", plain, own / plain
     runs = [subprocess.check_output([sys.executable, "-c", LOAD, path]) for _ in range(3)]
     yield "loading them (s)", min(map(float, runs)), "", None, None
 

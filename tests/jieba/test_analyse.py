@@ -27,6 +27,10 @@ def test_the_shape_of_the_results():
     assert analyse.extract_tags("") == analyse.textrank(" 。") == []
 
 
+def test_numbers_and_dates_are_no_keywords():
+    assert analyse.extract_tags("2031年12月3日，三百五十六，4.3，熊猫") == ["熊猫"]
+
+
 def test_stop_words_are_left_out(tmp_path):
     (path := tmp_path / "stop.txt").write_text("熊猫 \r\n\r\nPanda\r\n", "utf-8-sig")
     for extractor in (analyse.TFIDF(), analyse.TextRank()):

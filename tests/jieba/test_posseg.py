@@ -1,7 +1,11 @@
+import pickle
+
 import pytest
 
 from jufa.jieba import posseg
 from jufa.jieba.posseg import pair
+from jufa.models.vocabulary import default_vocabulary
+from jufa.pipeline.jieba_tags import flag_of
 
 
 def test_a_pair_acts_as_jiebas_does():
@@ -32,6 +36,32 @@ def test_a_pair_acts_as_jiebas_does():
 )
 def test_tags_follow_the_dictionary_and_the_context(text, word, flag):
     assert pair(word, flag) in posseg.cut(text)
+
+
+@pytest.mark.parametrize(
+    ("word", "use", "flag"),
+    [
+        ("周恩来", "NNP", "nr"),
+        ("刘澜涛", "NN", "nr"),
+        ("李建军", "NNP", "nr"),
+        ("莫妮卡", "NNP", "nr"),
+        ("应答机", "NNP", "n"),
+        ("邓小平理论", "NNP", "n"),
+        ("香川县", "NNP", "ns"),
+        ("易燃", "JJ", "a"),
+        ("正常", "JJ", "a"),
+        ("地", "NN", "n"),
+        ("得", "VV", "v"),
+    ],
+)
+def test_a_words_use_and_shape_overrule_a_wrong_entry(word, use, flag):
+    assert flag_of(word, use, default_vocabulary()) == flag
+
+
+def test_the_tagger_passes_on_its_tokenizers_methods(tokenizer):
+    tagger = posseg.POSTokenizer(tokenizer)
+    tagger.add_word("青岚茶具", tag="nz")
+    assert pickle.loads(pickle.dumps(tagger)).lcut("青岚茶具") == [pair("青岚茶具", "nz")]
 
 
 def test_a_user_words_tag_is_kept(tokenizer):

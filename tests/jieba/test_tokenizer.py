@@ -3,6 +3,8 @@ import io
 import pickle
 import subprocess
 import sys
+from collections import ChainMap
+from concurrent.futures import ThreadPoolExecutor
 from operator import attrgetter
 
 import pytest
@@ -63,7 +65,8 @@ def test_full_mode_agrees_with_jieba(original, text):
 
 @pytest.mark.parametrize("encoding", ["utf-8", "gbk"])
 def test_bytes_are_decoded(encoding):
-    assert jieba.lcut("我喜欢音乐".encode(encoding)) == ["我", "喜欢", "音乐"]
+    for kind in (bytes, bytearray):
+        assert jieba.lcut(kind("我喜欢音乐", encoding)) == ["我", "喜欢", "音乐"]
 
 
 def test_what_is_not_text_is_refused():
@@ -75,9 +78,9 @@ def test_what_is_not_text_is_refused():
 
 def test_words_are_added_and_deleted(tokenizer):
     tokenizer.add_word("喜欢音", tag="nz")
-    tokenizer.add_word("喜欢音", 7)
+    tokenizer.add_word("喜欢音", 70_000)
     assert tokenizer.lcut("我喜欢音乐") == ["我", "喜欢音", "乐"]
-    assert (tokenizer.user_words["喜欢音"], tokenizer.get_FREQ("喜欢音")) == ("nz", 7)
+    assert (tokenizer.user_words["喜欢音"], tokenizer.get_FREQ("喜欢音")) == ("nz", 70_000)
     assert "喜欢音" not in jieba.lcut("我喜欢音乐")
     for word in ("喜欢音", "音乐", "清华大学", "iPhone"):
         tokenizer.del_word(word)
@@ -101,8 +104,8 @@ def test_suggest_freq_joins_a_string_and_splits_a_sequence(tokenizer, original):
     assert pickle.loads(pickle.dumps(tokenizer)).lcut("我喜欢音乐") == ["我", "喜欢", "音", "乐"]
 
 
-@pytest.mark.parametrize("form", ["path", "text", "bytes", "gbk"])
-def test_a_user_dictionary_is_a_path_or_a_file(tokenizer, tmp_path, form):
+@pytest.mark.parametrize("form", ["path", "text", "bytes", "gbk", "lines"])
+def test_a_user_dictionary_is_a_path_a_file_or_lines(tokenizer, tmp_path, form):
     content = "青岚茶具 3 nz\r\n\r\n喜欢音\t5\r\n图书馆 0\r\nRed Fox nz\r\n"
     (path := tmp_path / "words.txt").write_text(content, "utf-8-sig")
     tokenizer.load_userdict(
@@ -110,11 +113,79 @@ def test_a_user_dictionary_is_a_path_or_a_file(tokenizer, tmp_path, form):
             "path": path,
             "text": io.StringIO(f"\ufeff{content}"),
             "bytes": io.BytesIO(path.read_bytes()),
+            "lines": set(content.splitlines()),
             "gbk": io.BytesIO(content.encode("gbk")),
         }[form]
     )
     assert dict(tokenizer.user_words) == {"青岚茶具": "nz", "喜欢音": None, "Red Fox": "nz"}
     assert "图书馆" not in tokenizer.lcut("我去图书馆")
+
+
+@pytest.mark.parametrize(
+    ("word", "frequency", "text"),
+    [
+        ("台中", None, "他在平台中找到了舞台中央"),
+        ("台中", None, "我在台中学习"),
+        ("美的", None, "完美的一天"),
+        ("人民", 10, "中国人民银行"),
+        ("北京", None, "北京大学在北京"),
+        ("人", None, "人民"),
+        ("好用", 300, "你最好用这个"),
+        ("江大桥", 1, "南京市长江大桥"),
+        ("江大桥", 20_000, "南京市长江大桥"),
+        ("京都大学", None, "京都大学"),
+    ],
+)
+def test_a_user_word_competes_as_in_jieba(tokenizer, original, word, frequency, text):
+    theirs = original.Tokenizer()
+    original.initialize()
+    theirs.FREQ, theirs.total = ChainMap({}, original.dt.FREQ), original.dt.total
+    theirs.initialized = True
+    for each in (tokenizer, theirs):
+        each.add_word(word, frequency)
+    expected = [span for span in theirs.tokenize(text) if span[0] == word]
+    for each in (tokenizer, pickle.loads(pickle.dumps(tokenizer))):
+        assert [span for span in each.tokenize(text) if span[0] == word] == expected
+
+
+def test_a_user_word_never_loses_to_its_parts_or_to_a_phrase(tokenizer):
+    tokenizer.load_userdict(["我们的 1", "京都大学 1"])
+    assert tokenizer.lcut("我们的日本京都大学") == ["我们的", "日本", "京都大学"]
+
+
+def test_a_deleted_word_is_no_rival(tokenizer):
+    tokenizer.add_word("台中")
+    assert "台中" not in tokenizer.lcut("平台中") + tokenizer.lcut("舞臺中")
+    tokenizer.del_word("平台")
+    assert tokenizer.lcut("平台中") == ["平", "台中"]
+    tokenizer.add_word("平台")
+    assert tokenizer.lcut("平台中") == ["平台", "中"]
+
+
+@settings(deadline=None)
+@given(TEXTS, st.lists(st.tuples(TEXTS, st.none() | st.integers(0, 10**20)), max_size=4))
+def test_any_user_words_leave_the_text_whole(text, words):
+    tokenizer = jieba.Tokenizer()
+    for word, frequency in words:
+        tokenizer.add_word(word[:4], frequency)
+    assert "".join(tokenizer.lcut(text)) == text
+    assert all(text[a:b] == word for word, a, b in tokenizer.tokenize(text, "search"))
+
+
+def test_words_are_added_while_other_threads_cut(tokenizer):
+    text = "他在平台中买了青岚茶具。" * 50
+    with ThreadPoolExecutor(3) as pool:
+        cuts = pool.map(tokenizer.lcut, [text] * 300)
+        for number in range(1000):
+            tokenizer.add_word("青岚茶具", number + 1)
+    assert all("".join(words) == text for words in cuts)
+    assert tokenizer.lcut(text).count("青岚茶具") == 50
+
+
+@pytest.mark.parametrize("frequency", ["nz", -1, float("nan"), [3]])
+def test_a_bad_frequency_is_refused(tokenizer, frequency):
+    with pytest.raises(jufa.UsageError, match="frequency"):
+        tokenizer.add_word("青岚", frequency)
 
 
 def test_a_main_dictionary_replaces_the_joins(tokenizer, tmp_path):

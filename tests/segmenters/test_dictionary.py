@@ -36,6 +36,12 @@ def test_never_matches_inside_a_unit(word, whole):
     assert whole in jufa.load(user_words=[word]).cut(f"“{whole}”")
 
 
+@pytest.mark.parametrize(("word", "longer"), [("km", "10km"), ("mail", "e-mail")])
+def test_matches_beside_a_number_or_hyphen_unless_the_longer_form_is_listed(word, longer):
+    assert word in jufa.load(user_words=[word]).cut(longer)
+    assert jufa.load(user_words=[word, longer]).cut(longer) == [longer]
+
+
 def test_the_neighbours_are_decoded_around_the_entry():
     assert jufa.load(user_words=["结合成"]).cut("原子结合成分子") == ["原子", "结合成", "分子"]
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import Any
 
 from jufa import jieba
 from jufa.jieba.tokenizer import Text, Tokenizer
@@ -30,18 +31,19 @@ class POSTokenizer:
     def __init__(self, tokenizer: Tokenizer | None = None) -> None:
         self.tokenizer = tokenizer or Tokenizer()
 
-    def initialize(self, dictionary: str | None = None) -> None:
-        self.tokenizer.initialize(dictionary)
-
     def lcut(self, sentence: Text, HMM: bool = True, use_paddle: bool = False) -> list[pair]:
         words = self.tokenizer.lcut(sentence)
-        return list(map(pair, words, self.flags(words)))
+        flags = jieba_tags(words, self.tokenizer.vocabulary, self.tokenizer.user_words.tags)
+        return list(map(pair, words, flags))
 
     def cut(self, sentence: Text, HMM: bool = True, use_paddle: bool = False) -> Iterator[pair]:
         yield from self.lcut(sentence)
 
-    def flags(self, words: list[str]) -> list[str]:
-        return jieba_tags(words, self.tokenizer.vocabulary, self.tokenizer.user_words.tags)
+    def __getattr__(self, name: str) -> Any:
+        """As in jieba, `add_word`, `load_userdict` and the like are the tokenizer's."""
+        if name.startswith("_") or name == "tokenizer":
+            raise AttributeError(name)
+        return getattr(self.tokenizer, name)
 
 
 dt = POSTokenizer(jieba.dt)

@@ -1,11 +1,12 @@
 """jieba's `Tokenizer`. Its names and arguments are jieba's, so that callers need no change."""
 
 import math
+import os
 import threading
-from collections.abc import Iterator, Sequence
-from itertools import accumulate, pairwise
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import pairwise
 from os import PathLike
-from typing import IO, Any
+from typing import IO, Any, cast
 
 from jufa.errors import UsageError
 from jufa.files import FilePath, read_open
@@ -14,9 +15,10 @@ from jufa.models import Model
 from jufa.models.vocabulary import default_vocabulary
 from jufa.pipeline import Pipeline
 from jufa.segmenters.dictionary import Dictionary
+from jufa.segmenters.kernels.rivals import Rivals
 from jufa.segmenters.vocabulary import Vocabulary
 
-Text = str | bytes
+Text = str | bytes | bytearray
 Span = tuple[str, int, int]
 
 
@@ -27,7 +29,7 @@ class Tokenizer:
         self.dictionary = dictionary
         self.initialized = False
         self._lock = threading.RLock()
-        self._unread: list[WordList]
+        self._rivals: Rivals | None
         self._forget_words()
 
     def initialize(self, dictionary: FilePath | None = None) -> None:
@@ -36,6 +38,8 @@ class Tokenizer:
                 self.set_dictionary(dictionary)
             elif not self.initialized:
                 self._load(self.dictionary)
+
+    check_initialized = initialize
 
     def set_dictionary(self, dictionary_path: FilePath) -> None:
         """Replace the words that are joined, with their tags. User words are forgotten."""
@@ -53,13 +57,13 @@ class Tokenizer:
         self, sentence: Text, cut_all: bool = False, HMM: bool = True, use_paddle: bool = False
     ) -> list[str]:
         """Words and white space, which join to give the sentence. `cut_all` lets words overlap."""
-        if not self.initialized:
-            self.initialize()
+        if not self._ready:
+            self._prepare()
         if type(sentence) is not str:
             sentence = as_text(sentence)
         if cut_all:
             return self._all_words(sentence)
-        words: list[str] = self._cutter.pieces(sentence, self._matcher, self._joiner)
+        words: list[str] = self._cutter.pieces(sentence, self._matcher, self._joiner, self._rivals)
         if self._splits:
             return [part for word in words for part in self._parts(word)]
         return words
@@ -70,7 +74,12 @@ class Tokenizer:
         yield from self.lcut(sentence, cut_all)
 
     def lcut_for_search(self, sentence: Text, HMM: bool = True) -> list[str]:
-        return [word for word, _, _ in self._for_search(as_text(sentence))]
+        found = []
+        for word in self.lcut(sentence):
+            if len(word) > 2:
+                found += [word[start:end] for start, end in self._inside(word)]
+            found.append(word)
+        return found
 
     def cut_for_search(self, sentence: Text, HMM: bool = True) -> Iterator[str]:
         yield from self.lcut_for_search(sentence)
@@ -81,21 +90,26 @@ class Tokenizer:
         """(word, start, end) as `cut` gives the words or, in any other mode, `cut_for_search`."""
         if not isinstance(unicode_sentence, str):
             raise ValueError("tokenize takes a str, since its offsets count characters")
-        text = as_text(unicode_sentence)
-        yield from _placed(self.lcut(text)) if mode == "default" else self._for_search(text)
+        start = 0
+        for word in self.lcut(unicode_sentence):
+            if mode != "default" and len(word) > 2:
+                yield from ((word[a:b], start + a, start + b) for a, b in self._inside(word))
+            yield word, start, (start := start + len(word))
 
-    def load_userdict(self, f: FilePath | IO[Any]) -> None:
-        if isinstance(f, str | PathLike):
-            listed = WordList.read(f)
+    def load_userdict(self, f: FilePath | IO[Any] | Iterable[Text]) -> None:
+        """Add the words of a path, an open file, or any collection of lines."""
+        name = str(getattr(f, "name", "<dictionary>"))
+        if isinstance(f, str | bytes | PathLike):
+            self._add(WordList.read(os.fsdecode(f)))
+        elif hasattr(f, "read"):
+            self._add(WordList.parse(read_open(cast(IO[Any], f), name), name))
         else:
-            name = str(getattr(f, "name", "<dictionary>"))
-            listed = WordList.parse(read_open(f, name), name)
-        self._add(listed)
+            self._add(WordList.parse("".join(f"{_trimmed(line)}\n" for line in f), name))
 
     def add_word(self, word: Text, freq: int | str | None = None, tag: str | None = None) -> None:
-        """Always keep a word whole or, with a frequency of 0, never."""
-        if word := as_text(word).removeprefix("\ufeff").strip():  # jieba passes over "" too
-            self._add(WordList([word], [None if freq is None else int(freq)], [tag or None]))
+        """Keep a word whole or, with a frequency of 0, never."""
+        if word := _trimmed(word):  # jieba passes over "" too
+            self._add(WordList([word], [_checked_frequency(freq)], [tag or None]))
 
     def del_word(self, word: Text) -> None:
         self.add_word(word, 0)
@@ -105,8 +119,8 @@ class Tokenizer:
 
         With `tune`, the word is joined, or split in just that way, from now on.
         """
-        joining = isinstance(segment, str | bytes)
-        parts = self.lcut(segment) if isinstance(segment, str | bytes) else [*map(as_text, segment)]
+        joining = isinstance(segment, Text)
+        parts = self.lcut(segment) if isinstance(segment, Text) else [*map(as_text, segment)]
         word, total = "".join(parts), self.total
         chance = math.prod((self.get_FREQ(part) or 1) / total for part in parts)
         known = self.get_FREQ(word) or 0
@@ -116,29 +130,20 @@ class Tokenizer:
         if tune and joining:
             self.add_word(word, frequency)
         elif tune:
-            self.user_words.remove(word)
-            self._frequencies[word], self._splits[word] = frequency, [*filter(None, parts)]
+            self._add(WordList([word], [0], [None]), [*filter(None, parts)])
         return frequency
 
     def get_FREQ(self, k: str, d: int | None = None) -> int | None:
         """The frequency of the word `k`, or else `d`."""
-        if (given := self._frequencies.get(k)) is not None:
-            return given
-        return self.vocabulary.frequency(k) or (1 if k in self.user_words else d)
+        if k in self._splits:
+            return 0
+        known = self.user_words.frequency(k) or self.vocabulary.frequency(k)
+        return known or (1 if k in self.user_words else d)
 
     @property
     def total(self) -> int:
         """The sum of the dictionary's frequencies."""
         return self.vocabulary.total
-
-    @property
-    def _frequencies(self) -> dict[str, int | None]:
-        """Those given for user words. Few programs ask, so loading does not index them."""
-        with self._lock:
-            unread, self._unread = self._unread, []
-            for listed in unread:
-                self._read.update(zip(listed.words, listed.frequencies, strict=True))
-        return self._read
 
     def _load(self, dictionary: FilePath | None) -> None:
         vocabulary = default_vocabulary()
@@ -147,32 +152,42 @@ class Tokenizer:
         self._cutter, self._joiner = Pipeline(Model.load()).cutter, vocabulary.joiner
         self._vocabulary, self.dictionary, self.initialized = vocabulary, dictionary, True
 
+    def _prepare(self) -> None:
+        """A program that adds no words does not wait for the index that their rivals need."""
+        with self._lock:
+            vocabulary, words = self.vocabulary, self.user_words
+            self._rivals = vocabulary.rivals(words, self._splits) if words else None
+            self._ready = True
+
     def _forget_words(self) -> None:
         self.user_words = Dictionary()
         self._matcher = self.user_words.matcher
-        self._unread = []
-        self._read: dict[str, int | None] = {}
+        self._rivals = None
+        self._ready = False
         self._splits: dict[str, list[str]] = {}
         """Words that must not come out whole, each with its parts, or none if it was deleted."""
 
-    def _add(self, listed: WordList) -> None:
-        # Adding a word again without a tag keeps the one that it has.
-        if known := self.user_words.tags:
-            tags = [
-                tag or known.get(word) for word, tag in zip(listed.words, listed.tags, strict=True)
-            ]
-            listed = listed._replace(tags=tags)
-        self.user_words.add_list(listed)
-        self._unread.append(listed)
-        for word in listed.words if self._splits else ():
-            self._splits.pop(word, None)
-        self._splits.update({word: [] for word in listed.removed() if len(word) > 1})
+    def _add(self, listed: WordList, parts: Sequence[str] = ()) -> None:
+        """`parts` are those of the words that the list removes."""
+        with self._lock:
+            # Adding a word again without a tag keeps the one that it has.
+            if known := self.user_words.tags:
+                entries = zip(listed.words, listed.tags, strict=True)
+                listed = listed._replace(tags=[tag or known.get(word) for word, tag in entries])
+            restored = self._splits.keys() & listed.words if self._splits else set()
+            removed = {word: list(parts) for word in listed.removed() if len(word) > 1}
+            if restored or removed or not self._rivals:
+                self._ready = False
+            for word in restored:
+                del self._splits[word]
+            self._splits.update(removed)
+            self.user_words.add_list(listed)
 
     def _parts(self, word: str) -> list[str]:
         if (parts := self._splits.get(word)) is None:
             return [word]
         if not parts:
-            parts = self._cutter.pieces(word, self._matcher, None)
+            parts = self._cutter.pieces(word, self._matcher, None, self._rivals)
             # A Latin word or a number is never cut inside.
             parts = parts if len(parts) > 1 else [word[a:b] for a, b in self._units(word)]
         return [piece for part in parts for piece in self._parts(part)] if parts[1:] else [word]
@@ -196,30 +211,24 @@ class Tokenizer:
         spans.update(unit for unit in units if unit[0] not in covered)
         return [text[start:end] for start, end in sorted(spans)]
 
-    def _for_search(self, text: str) -> list[Span]:
-        """Before each word, its listed 2-grams and 3-grams, and any other fine words in it."""
-        words = self.lcut(text)
-        _, starts, ends = self._cutter.spans(text, self._matcher)
-        fine = dict(zip(starts, ends, strict=True))
-        found: list[Span] = []
-        for word, start, end in _placed(words):
-            if end - start > 2 and not word.isascii():
-                inside = {(start + a, start + b) for a, b in self._listed(word) if b - a <= 3}
-                inside.update((a, fine[a]) for a in range(start, end) if fine.get(a, 0) > a + 1)
-                found += [
-                    (text[a:b], a, b)
-                    for a, b in sorted(inside, key=lambda span: (span[1] - span[0], span))
-                    if b <= end and b - a < end - start and self._splits.get(text[a:b]) != []
-                ]
-            found.append((word, start, end))
-        return found
+    def _inside(self, word: str) -> list[tuple[int, int]]:
+        """For search mode: a word's listed 2-grams and 3-grams, and any other fine words in it."""
+        if word.isascii():
+            return []
+        spans = {(end - start, start) for start, end in self._listed(word) if end - start <= 3}
+        start = 0
+        for fine in self._cutter.pieces(word, self._matcher, None, self._rivals):
+            if len(fine) > 1 and self._splits.get(fine) != []:
+                spans.add((len(fine), start))
+            start += len(fine)
+        return [(start, start + size) for size, start in sorted(spans) if size < len(word)]
 
     def __getstate__(self) -> tuple[Any, ...]:
-        return self.dictionary, self.user_words, self._frequencies, self._splits
+        return self.dictionary, self.user_words, self._splits
 
     def __setstate__(self, state: tuple[Any, ...]) -> None:
         Tokenizer.__init__(self)
-        self.dictionary, self.user_words, self._read, self._splits = state
+        self.dictionary, self.user_words, self._splits = state
         self._matcher = self.user_words.matcher
 
     def __repr__(self) -> str:
@@ -230,7 +239,7 @@ def as_text(sentence: Text) -> str:
     """Bytes are UTF-8 or else GBK, as for jieba: a sentence is too short to detect more."""
     if isinstance(sentence, str):
         return str.__str__(sentence)
-    if not isinstance(sentence, bytes):
+    if not isinstance(sentence, bytes | bytearray):
         raise UsageError(f"expected text, not {type(sentence).__name__}")
     try:
         return sentence.decode()
@@ -238,6 +247,14 @@ def as_text(sentence: Text) -> str:
         return sentence.decode("gb18030", "replace")
 
 
-def _placed(words: list[str]) -> Iterator[Span]:
-    edges = [0, *accumulate(map(len, words))]
-    return zip(words, edges, edges[1:], strict=False)
+def _trimmed(line: Text) -> str:
+    return as_text(line).removeprefix("\ufeff").strip()
+
+
+def _checked_frequency(freq: int | str | None) -> int | None:
+    try:
+        if freq is None or 0 <= float(freq) < math.inf:
+            return None if freq is None else math.ceil(float(freq))
+    except (TypeError, ValueError):
+        pass
+    raise UsageError(f"a frequency is a number, 0 or more, not {freq!r}; give a tag as tag=")

@@ -10,7 +10,7 @@ from jufa.keywords.rarity import Rarity, open_rarity
 from jufa.models import Model
 from jufa.models.vocabulary import default_vocabulary
 from jufa.pipeline import Pipeline
-from jufa.pipeline.jieba_tags import NAMES, NUMBER, jieba_tags
+from jufa.pipeline.jieba_tags import DATE, NAMES, NUMBER, jieba_tags
 
 CONTENT_TAGS = frozenset({*NAMES, "n", "nt", "v", "vn", "an", "i", "j", "l", "eng"})
 # English words are unlisted, so these would count as rare.
@@ -64,7 +64,10 @@ def candidates(
 
 
 def _is_term(word: str) -> bool:
-    return len(word) > 1 and any(map(str.isalpha, word)) and not NUMBER.fullmatch(word)
+    """万一 and 千万 are words, but three numerals are a number."""
+    if len(word) < 2 or not any(map(str.isalpha, word)) or (word[2:] and word.isnumeric()):
+        return False
+    return not NUMBER.fullmatch(word) and not DATE.fullmatch(word)
 
 
 def as_set(items: Iterable[str]) -> frozenset[str]:

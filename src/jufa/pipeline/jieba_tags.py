@@ -9,7 +9,7 @@ from collections.abc import Mapping
 from functools import cache
 
 from jufa.models import Model
-from jufa.segmenters.vocabulary import Vocabulary
+from jufa.segmenters.vocabulary import COMMON, ORDINARY, SUFFIX, Vocabulary
 from jufa.taggers.base import Tagger
 
 NAMES = ("nr", "nrfg", "nrt", "ns", "nz")
@@ -21,14 +21,16 @@ BY_USE = {
 }  # fmt: skip
 # The uses that overrule each listed tag.
 OVERRULED = {
-    "a": "VV", "b": "RB", "c": "MD", "d": "VV VC NN BB", "f": "VV", "j": "VV", "m": "NNB SFN",
-    "n": "VV VC MD JJ RB NNB", "p": "CC VC NNB", "t": "VV RB IN", "ug": "VV", "ul": "UH",
-    "v": "JJ NNB", "vn": "VV RB", "zg": " ".join(BY_USE),
+    "a": "VV", "b": "RB", "c": "MD VC NNB", "d": "VV VC NN NNB BB JJ", "f": "VV", "j": "VV",
+    "m": "NN NNB SFN", "n": "VV VC MD JJ RB NNB PRD", "p": "CC VC NNB", "t": "VV RB IN",
+    "ud": "VV", "ug": "VV", "ul": "UH", "uv": "NN SFN", "v": "JJ NNB", "vn": "VV RB",
+    "zg": " ".join(BY_USE),
     **dict.fromkeys(NAMES, "NN VV JJ RB"),
 }  # fmt: skip
 IN_USE = {(tag, use): BY_USE[use] for tag, uses in OVERRULED.items() for use in uses.split()}
 IN_USE |= {
     ("v", "NN"): "vn", ("a", "RB"): "ad", ("ad", "JJ"): "a", ("an", "JJ"): "a", ("ad", "NN"): "an",
+    ("f", "NNP"): "j", ("q", "NNP"): "j",
 }  # fmt: skip
 HAN = re.compile("[〇\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003ffff]")
 DATE = re.compile(r"(?:[\d〇○零一二三四五六七八九]{4}年|[\d一二三四五六七八九十]+(?:月份?|日))")
@@ -46,15 +48,20 @@ def jieba_tags(
     solid = [word for word in words if not word.isspace()]
     ends = [*range(STRETCH, len(solid), STRETCH), len(solid)]
     used = _tagger().pairs(solid, ends, "xpos") if solid else []
-    tags = (user_tags.get(word) or _tag(word, use, vocabulary) for word, use in used)
+    tags = (user_tags.get(word) or flag_of(word, use, vocabulary) for word, use in used)
     return ["x" if word.isspace() else next(tags) for word in words]
 
 
-def _tag(word: str, use: str, vocabulary: Vocabulary) -> str:
+def flag_of(word: str, use: str, vocabulary: Vocabulary) -> str:
+    """jieba's tag for a word that the tagger gave the XPOS `use`."""
     if word[-1] in "年月份日" and DATE.fullmatch(word):
         return "t"
     listed = vocabulary.tag(word)
-    if listed in NAMES and not vocabulary.is_ordinary(word):
+    if (listed == "nr" or (not listed and use == "NNP")) and _ends_as_thing(word, vocabulary):
+        return vocabulary.name_endings.get(vocabulary.folding(word[-1]), "n" if listed else "nz")
+    if listed == "nr" and use != "NNP" and vocabulary.person_odds(word) <= PERSON_ODDS:
+        return BY_USE.get(use, listed)
+    if listed in NAMES and not vocabulary.has_role(word, ORDINARY):
         return listed
     if use in ("NN", "NNP") and _is_person(word, use, listed, vocabulary):
         return "nr"
@@ -69,10 +76,21 @@ def _tag(word: str, use: str, vocabulary: Vocabulary) -> str:
     return BY_USE.get(use, "n")
 
 
+def _ends_as_thing(word: str, vocabulary: Vocabulary) -> bool:
+    """In a suffix that given names lack, or a common noun: jieba lists many such as people."""
+    if len(word) > 2 and vocabulary.has_role(word[-1], SUFFIX):
+        unlike_name = len(word) > 3 or vocabulary.person_odds(word) < 2 * PERSON_ODDS
+        return unlike_name and vocabulary.given_name_odds(word[-1]) < 0.5
+    head = word[-2:]
+    return len(word) > 3 and vocabulary.has_role(head, COMMON) and vocabulary.tag(head) == "n"
+
+
 def _is_person(word: str, use: str, listed: str, vocabulary: Vocabulary) -> bool:
     """A surname used as a name, or a rare word whose characters are those of names."""
     if len(word) == 1:
         return use == "NNP" and listed != "j" and vocabulary.person_odds(word) > PERSON_ODDS
+    if len(word) == 3 and listed:  # jieba has 周恩来 as a time, so a listed tag proves little.
+        return vocabulary.person_odds(word) > PERSON_ODDS * (2 if use == "NNP" else 4)
     return (
         len(word) <= 3
         and listed in ("", "n")

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import compress
 from typing import Any, Self
 
 import numpy as np
@@ -10,7 +11,9 @@ from numpy.typing import NDArray
 
 from jufa.features.kernels.matcher import Matcher
 from jufa.formats.word_lists import Entry
+from jufa.segmenters.dictionary import Dictionary
 from jufa.segmenters.kernels.joiner import ODDS_SCALE, ROLES, Joiner
+from jufa.segmenters.kernels.rivals import DELETED, LOG_SCALE, Rivals
 from jufa.state import State, require
 from jufa.text.folding import Folding
 
@@ -57,6 +60,23 @@ class Vocabulary:
         """The sum of the frequencies."""
         return int(self.frequencies.sum(dtype=np.int64)) or 1
 
+    @cached_property
+    def _rivals(self) -> tuple[Matcher, NDArray[np.uint8]]:
+        """A long entry that is never joined is a phrase, for which no user word should be lost."""
+        words = self.words.split("\n")[:-1]
+        short = np.fromiter(map(len, words), int, len(words)) <= 2
+        chosen = (short | (self.roles & JOINED > 0)) & (self.frequencies > 0)
+        matcher, logs = Matcher(), np.log(self.frequencies[chosen]) * LOG_SCALE
+        matcher.add_all(list(compress(words, chosen.tolist())), range(len(logs)))
+        return matcher, logs.round().astype(np.uint8)
+
+    def rivals(self, user_words: Dictionary, without: Iterable[str]) -> Rivals:
+        """These words, less some, in competition with a user's."""
+        matcher, logs = self._rivals
+        logs, rows = logs.copy(), (matcher.get(self.folding(word)) for word in without)
+        logs[[row for row in rows if row is not None]] = DELETED
+        return Rivals(self.folding, matcher, logs, user_words.frequencies, self.total)
+
     def row(self, word: str) -> int | None:
         return self.matcher.get(self.folding(word))
 
@@ -67,9 +87,11 @@ class Vocabulary:
     def frequency(self, word: str) -> int:
         return 0 if (row := self.row(word)) is None else int(self.frequencies[row])
 
-    def is_ordinary(self, name: str) -> bool:
-        """Whether a word that is tagged as a name has another sense too."""
-        return (row := self.row(name)) is not None and bool(self.roles[row] & ORDINARY)
+    def has_role(self, word: str, role: int) -> bool:
+        return (row := self.row(word)) is not None and bool(self.roles[row] & role)
+
+    def given_name_odds(self, character: str) -> float:
+        return int(self.name_odds[min(ord(self.folding(character)), 0xFFFF), 1]) / ODDS_SCALE
 
     def person_odds(self, word: str) -> float:
         """The log odds that a word is a person's name, with or without the surname."""

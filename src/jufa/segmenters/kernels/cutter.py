@@ -12,8 +12,9 @@ from cython.cimports.cpython.unicode import (
     PyUnicode_Substring,
 )
 from cython.cimports.jufa.decode.kernels.chain import viterbi
-from cython.cimports.jufa.features.kernels.matcher import Matcher
+from cython.cimports.jufa.features.kernels.matcher import Matcher, Matches
 from cython.cimports.jufa.segmenters.kernels.joiner import Joiner
+from cython.cimports.jufa.segmenters.kernels.rivals import Rivals
 from cython.cimports.jufa.segmenters.kernels.table import TableScorer
 from cython.cimports.jufa.segmenters.kernels.user_words import keep_whole
 from cython.cimports.jufa.text.kernels.units import (
@@ -54,11 +55,14 @@ class Cutter:
         self.transitions = tagset.for_viterbi(transitions)
 
     @cython.ccall
-    def units(self, text: str, matcher: Matcher | None) -> Units:
+    def units(self, text: str, matcher: Matcher | None, rivals: Rivals | None = None) -> Units:
         """The units of a text, with the edges that its rules and the user's words force."""
         units: Units = self.scanner.scan(text)
         if matcher is not None and matcher.size:
-            keep_whole(units, matcher)
+            matches: Matches = matcher.search(units.codes, units.length)
+            if rivals is not None:
+                rivals.drop_beaten(units, matches)
+            keep_whole(units, matches)
         return units
 
     @cython.ccall
@@ -77,9 +81,8 @@ class Cutter:
         return scores[: units.count]
 
     @cython.cfunc
-    def _segment(self, text: str, matcher: Matcher | None) -> Units:
-        """Units whose `count`, `starts`, `ends` and `edges` now describe words."""
-        units: Units = self.units(text, matcher)
+    def _segment(self, units: Units) -> Units:
+        """Make the `count`, `starts`, `ends` and `edges` of these units describe words."""
         if not units.count:
             return units
         given: cython.const[cython.float][:, ::1]
@@ -140,27 +143,27 @@ class Cutter:
         units.count, edges[words] = words, CUT | GAP
 
     @cython.cfunc
-    def _sized(self, text: str, matcher: Matcher | None, joiner: Joiner | None) -> Units:
+    def _sized(self, units: Units, joiner: Joiner | None) -> Units:
         """The fine words or, given a joiner, the coarse ones."""
-        words: Units = self._segment(text, matcher)
+        words: Units = self._segment(units)
         if joiner is not None and words.count:
             joiner.mark(words)
             _merge(words)
         return words
 
     def cut(self, text: str, matcher: Matcher | None, joiner: Joiner | None = None) -> list:
-        return _words(self._sized(text, matcher, joiner))
+        return _words(self._sized(self.units(text, matcher), joiner))
 
     def spans(self, text: str, matcher: Matcher | None, joiner: Joiner | None = None) -> tuple:
         """The words, their starts and their ends."""
-        words: Units = self._sized(text, matcher, joiner)
+        words: Units = self._sized(self.units(text, matcher), joiner)
         starts = [start for start in words.starts[: words.count]]  # noqa: C416
         ends = [end for end in words.ends[: words.count]]  # noqa: C416
         return _words(words), starts, ends
 
     def nested(self, text: str, matcher: Matcher | None, joiner: Joiner) -> list:
         """Each coarse word as (word, start, end), and after it its fine words if it has several."""
-        words: Units = self._segment(text, matcher)
+        words: Units = self._segment(self.units(text, matcher))
         joiner.mark(words)
         found: list = []
         i: cython.Py_ssize_t
@@ -173,9 +176,11 @@ class Cutter:
             found.append(_span(words, words.starts[i], words.ends[i]))
         return found
 
-    def pieces(self, text: str, matcher: Matcher | None, joiner: Joiner | None) -> list:
+    def pieces(
+        self, text: str, matcher: Matcher | None, joiner: Joiner | None, rivals: Rivals | None
+    ) -> list:
         """The words, and the white space around them a character at a time. CRLF is one piece."""
-        words: Units = self._sized(text, matcher, joiner)
+        words: Units = self._sized(self.units(text, matcher, rivals), joiner)
         covered: cython.Py_ssize_t = 0
         i: cython.Py_ssize_t
         for i in range(words.count):
@@ -195,7 +200,7 @@ class Cutter:
 
     def spaced(self, text: str, matcher: Matcher | None, joiner: Joiner | None = None) -> str:
         """The same lines with a space between words, and U+00A0 for a word's own spaces."""
-        words: Units = self._sized(text, matcher, joiner)
+        words: Units = self._sized(self.units(text, matcher), joiner)
         out = cython.cast(cython.pointer[uint32_t], malloc(4 * (words.length + words.count + 4)))
         if not out:
             raise MemoryError

@@ -192,8 +192,10 @@ class Joiner:
         first: cython.Py_ssize_t = suffix - 1
         while text.edges[first] & JOIN and suffix - first < 4:
             first -= 1
+        # A longer stem is a phrase, unless it is one fine word, as a foreign name is.
+        longest: int32_t = 6 if first == suffix - 1 else 3
         if (
-            2 <= text.starts[suffix] - text.starts[first] <= 3
+            2 <= text.starts[suffix] - text.starts[first] <= longest
             and _is_han(text, first, suffix - 1)
             and not self._role(text, first, suffix - 1) & NO_STEM
         ):

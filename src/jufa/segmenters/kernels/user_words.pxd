@@ -1,5 +1,5 @@
-from jufa.features.kernels.matcher cimport Matcher
+from jufa.features.kernels.matcher cimport Matches
 from jufa.text.kernels.units cimport Units
 
 
-cdef int keep_whole(Units units, Matcher matcher) except -1
+cdef int keep_whole(Units units, Matches matches) except -1

@@ -1,15 +1,14 @@
 """Turn dictionary matches into constraints on the edges between units."""
 
 import cython
-from cython.cimports.jufa.features.kernels.matcher import Match, Matches
+from cython.cimports.jufa.features.kernels.matcher import Match
 from cython.cimports.jufa.text.kernels.units import CUT, GAP, JOIN
 from cython.cimports.libc.stdint import int32_t, uint8_t
 from cython.cimports.libc.stdlib import calloc, free
 
 
-def keep_whole(units, matcher):
+def keep_whole(units, matches):
     """Force the longest matches first, then the leftmost. None may split a unit or a number."""
-    matches: Matches = matcher.search(units.codes, units.length)
     if not matches.count:
         return 0
     # By character offset: 1 + the unit that starts, or ends, there; 0 once it is taken.
