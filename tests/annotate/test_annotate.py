@@ -2,7 +2,9 @@ import bz2
 import gzip
 import json
 import lzma
+from datetime import datetime
 from decimal import Decimal
+from pathlib import Path
 
 import pytest
 
@@ -82,7 +84,7 @@ def test_coarse_words_with_offsets(text):
 
 def test_json_keeps_its_other_fields_to_the_letter(tmp_path, words):
     opening = '{"id": 1.10, "big": 123456789012345678901234567890, "body": "\\u6211\\ud800"'
-    (tmp_path / "dump").write_text(opening + "} \n\n")
+    (tmp_path / "dump").write_text(opening + "} \u3000\n\n", "utf-8")
     annotate(["dump"], "out", words, field="body", gzip=True)
     [part] = (tmp_path / "out").glob("*.jsonl.gz")
     assert (
@@ -188,3 +190,71 @@ def test_zstandard_and_damaged_files(tmp_path, words, pq):
     (tmp_path / "c.parquet").write_bytes(b"PAR1 and no more")
     summary = annotate(["a.txt.zst", "b.txt.zst", "c.parquet"], "out", words)
     assert (summary.records, summary.rejected) == (4, 2)
+
+
+def test_parquet_keeps_nested_columns_nulls_and_far_dates(tmp_path, words, pq):
+    import pyarrow as pa
+
+    table = pa.table(
+        {
+            "text": [None, "音乐", "北京", None, None, "好"],
+            "meta": [{"tags": ["a", None], "score": None}, None, {"tags": None, "score": 1.5}] * 2,
+            "title": pa.array(["a", None, "c"] * 2, pa.string_view()),
+            "until": [datetime(9999, 12, 31)] * 6,
+        }
+    )
+    pq.write_table(table, "a.parquet", use_deprecated_int96_timestamps=True)
+    assert annotate("a.parquet", "out", words).rejected == 3
+    expected = [row | {"words": [row["text"]]} for row in table.to_pylist() if row["text"]]
+    assert pq.read_table("out").to_pylist() == expected
+
+
+def test_parquet_keeps_the_columns_that_it_was_partitioned_by(words, pq):
+    import pyarrow as pa
+
+    table = pa.table({"text": ["音乐", "北京"], "来源": ["新闻/a=b", None]})
+    pq.write_to_dataset(table, "in", ["来源"])
+    annotate("in", "out", words)
+    result = pq.read_table("out").select(table.column_names)
+    assert result.sort_by("text") == table.sort_by("text")
+
+
+def test_the_same_name_in_another_folder_is_another_input(tmp_path, words, monkeypatch):
+    for year in ("2023", "2024"):
+        Path(year).mkdir()
+        Path(year, "a.txt").write_text(year)
+    annotate(["2023/a.txt", "2024/a.txt"], "both", words)
+    assert [record["text"] for record in written(tmp_path / "both")] == ["2023", "2024"]
+
+    monkeypatch.chdir(tmp_path / "2023")
+    annotate("a.txt", "../out", words)
+    monkeypatch.chdir(tmp_path / "2024")
+    with pytest.raises(jufa.UsageError, match=r"other settings \(inputs\)"):
+        annotate("a.txt", "../out", words)
+    assert [record["text"] for record in written(tmp_path / "out")] == ["2023"]
+
+
+def test_the_encoding_and_the_format_can_be_corrected(tmp_path, words):
+    Path("a.txt").write_bytes(b'{"text": "a"}\n' + '{"text": "音乐"}\n'.encode("gbk"))
+    assert annotate("a.txt", "out", words, encoding="utf-8", part_bytes=1).rejected == 1
+    summary = annotate("a.txt", "out", words, encoding="gbk", part_bytes=1)
+    assert (summary.rejected, summary.resumed) == (0, 1)
+    annotate("a.txt", "out", words, encoding="gbk", format="jsonl", part_bytes=1)
+    assert [record["text"] for record in written(tmp_path / "out")] == ["a", "音乐"]
+
+
+def test_files_made_from_the_parts_are_left_alone(words):
+    Path("a.txt").write_text("a\n")
+    annotate("a.txt", "out", words)
+    (own := Path("out/part-00000-000000.csv")).write_text("mine")
+    annotate("a.txt", "out", words)
+    assert own.read_text() == "mine"
+
+
+def test_tables_and_documents_are_not_taken_for_lines_of_text(tmp_path, words):
+    Path("a.csv").write_text("id,text\n1,a\n")
+    Path("b.docx").write_bytes(b"PK\x03\x04word/\n")
+    assert annotate(["a.csv", "b.docx"], "out", words).records == 0
+    [(_, table), (_, document)] = rejects(tmp_path / "out")
+    assert table.startswith("is a table") and document.startswith("is a .docx file")
+    assert annotate("a.csv", "out", words, format="text").records == 2

@@ -1,42 +1,72 @@
-"""The real command, with its workers or itself killed on the way."""
+"""The real command, with its workers or itself killed on the way.
+
+It reads a pipe that the test fills, so it cannot finish before the kill, however slow the machine.
+"""
 
 import json
 import subprocess
 import sys
 import time
 from contextlib import contextmanager
+from pathlib import Path
 
 import psutil
 import pytest
 
-RECORDS = 6000
+RECORDS, IN_A_PART = 300, 10
+LINES = [
+    json.dumps({"id": f"{n:03}", "text": [] if n == 7 else "他也买新报纸。"}).ljust(99) + "\n"
+    for n in range(RECORDS)
+]
+FIRST, REST = ("".join(half).encode() for half in (LINES[:150], LINES[150:]))
+FIRST_PARTS = 150 // IN_A_PART
+TINY_MODEL = Path(__file__).parents[1] / "models/stored/mst.jufa"
 
 
 @pytest.fixture
-def command(tmp_path):
-    records = ({"id": n, "text": None if n == 7 else "他们明天去北京。"} for n in range(RECORDS))
-    (tmp_path / "a.jsonl").write_text("".join(json.dumps(record) + "\n" for record in records))
-    paths = [tmp_path / "a.jsonl", "-o", tmp_path / "out"]
-    return [sys.executable, "-m", "jufa", "annotate", *paths, "--part-size", "0.004", "--json"]
+def out(tmp_path):
+    return tmp_path / "out"
+
+
+@pytest.fixture
+def command(out):
+    options = ["-m", TINY_MODEL, "--part-size", "0.001", "--json"]
+    return [sys.executable, "-m", "jufa", "annotate", "-", "-o", out, *options]
 
 
 @contextmanager
-def under_way(command, folder):
-    with subprocess.Popen(command, stdout=subprocess.PIPE) as process:
+def under_way(command, out, parts):
+    """The command, given half its input, once that many parts are finished."""
+    with subprocess.Popen(command, 0, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as process:
         try:
-            while len(list(folder.glob("part-*"))) < 5:
-                assert process.poll() is None
-                time.sleep(0.01)
+            process.stdin.write(FIRST)
+            deadline = time.monotonic() + 600
+            while len(list(out.glob("_receipts/0*"))) < parts:
+                assert process.poll() is None and time.monotonic() < deadline
+                time.sleep(0.02)
             yield process
         finally:
             process.kill()
 
 
-def check(folder, status, report):
-    lines = [line for p in sorted(folder.glob("*.jsonl")) for line in p.read_bytes().splitlines()]
-    assert [json.loads(line)["id"] for line in lines] == [n for n in range(RECORDS) if n != 7]
-    assert len((folder / "_rejects.ndjson").read_bytes().splitlines()) == 1
-    assert not list(folder.rglob("*.tmp"))
+def finish_without(worker, process, out):
+    """The worker is stopped first, so that it dies holding whatever it is given."""
+    worker.suspend()
+    try:
+        process.stdin.write(REST[:5000])
+        time.sleep(0.5)
+    finally:
+        worker.kill()
+    assert not (out / "_summary.json").exists()
+    report = process.communicate(REST[5000:], timeout=600)[0]
+    return check(out, process.returncode, report)
+
+
+def check(out, status, report):
+    lines = [line for p in sorted(out.glob("*.jsonl")) for line in p.read_bytes().splitlines()]
+    assert [int(json.loads(line)["id"]) for line in lines] == [n for n in range(RECORDS) if n != 7]
+    assert len((out / "_rejects.ndjson").read_bytes().splitlines()) == 1
+    assert not list(out.rglob("*.tmp"))
     summary = json.loads(report)
     assert (status, summary["records"], summary["rejected"]) == (1, RECORDS - 1, 1)
     return summary
@@ -46,33 +76,28 @@ def local_workers(process):
     return [p for p in psutil.Process(process.pid).children() if "spawn_main" in str(p.cmdline())]
 
 
-def test_a_local_worker_is_killed(tmp_path, command):
-    with under_way([*command, "-j", "2"], tmp_path / "out") as process:
-        local_workers(process)[0].kill()
-        assert not (tmp_path / "out/_summary.json").exists()
-        report = process.communicate(timeout=120)[0]
-    check(tmp_path / "out", process.returncode, report)
+def test_a_local_worker_is_killed(command, out):
+    with under_way([*command, "-j", "2"], out, 5) as process:
+        finish_without(local_workers(process)[0], process, out)
 
 
-def test_the_command_is_killed(tmp_path, command):
-    with under_way([*command, "-j", "2"], tmp_path / "out") as process:
+def test_the_command_is_killed(command, out):
+    with under_way([*command, "-j", "2"], out, 5) as process:
         workers = local_workers(process)
         process.kill()
-        process.communicate(timeout=120)  # Its workers hold the pipe until they end.
+        process.communicate(timeout=600)  # Its workers hold the pipe until they end.
     assert len(workers) == 2
-    again = subprocess.run([*command, "-j", "1"], stdout=subprocess.PIPE)
-    summary = check(tmp_path / "out", again.returncode, again.stdout)
-    assert 0 < summary["resumed"] < summary["parts"]
+    (out / ".jufa-0123456789ab.tmp").write_text("a part that was cut short")
+    again = subprocess.run([*command, "-j", "1"], input=FIRST + REST, stdout=subprocess.PIPE)
+    assert 5 <= check(out, again.returncode, again.stdout)["resumed"] <= FIRST_PARTS
 
 
-def test_on_a_cluster_the_command_and_then_a_worker_are_killed(tmp_path, command, dask_cluster):
+def test_on_a_cluster_the_command_and_then_a_worker_are_killed(command, out, dask_cluster):
     command += ["--scheduler", dask_cluster.scheduler_address]
-    with under_way(command, tmp_path / "out"):
+    with under_way(command, out, FIRST_PARTS):
         pass
-    for part in sorted((tmp_path / "out").glob("part-*"))[1:]:
-        part.unlink()
-    with under_way(command, tmp_path / "out") as process:
-        psutil.Process(dask_cluster.workers[0].pid).kill()
-        assert not (tmp_path / "out/_summary.json").exists()
-        report = process.communicate(timeout=120)[0]
-    assert check(tmp_path / "out", process.returncode, report)["resumed"] >= 1
+    (out / "_receipts/00000-000003").unlink()
+    with under_way(command, out, FIRST_PARTS) as process:
+        summary = finish_without(psutil.Process(dask_cluster.workers[0].pid), process, out)
+    assert summary["resumed"] == FIRST_PARTS - 1
+    dask_cluster.wait_for_workers(2)  # for the tests that share it

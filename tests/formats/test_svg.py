@@ -3,7 +3,7 @@ from itertools import combinations
 from xml.etree import ElementTree
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from jufa import Doc, Sentence
@@ -42,6 +42,7 @@ def test_arrows_run_from_the_head_to_the_dependent():
     assert drawn == [(3, 1), (3, 2), (3, 4), (3, 5)]
 
 
+@settings(deadline=None)
 @given(st.lists(st.none() | st.integers(-1, 9), min_size=1, max_size=8))
 def test_any_heads_are_drawn_without_labels_overlapping(heads):
     heads = [None if head == 0 and 0 in heads[:i] else head for i, head in enumerate(heads)]

@@ -1,5 +1,6 @@
 import os
 import socket
+import time
 
 import pytest
 
@@ -20,8 +21,26 @@ def test_an_item_that_kills_every_worker_is_given_up():
         list(process_map(os._exit, [1], 2))
 
 
-def test_a_cluster_keeps_the_order_and_passes_errors_on(connect, dask_cluster):
+def test_a_death_loses_neither_an_item_nor_an_error_in_reading_them(tmp_path):
+    (once := tmp_path / "once").touch()
+    code = f"(os := __import__('os')).path.exists(p := {str(once)!r})"
+
+    def items():
+        yield from ["1", f"{code} and (os.remove(p), os._exit(1)) or 2"]
+        raise DataError("unreadable")
+
+    results = []
+    with pytest.raises(DataError, match="unreadable"):
+        results.extend(process_map(eval, items(), 2))
+    assert results == [1, 2] and not once.exists()
+
+
+def test_a_cluster_keeps_the_order_and_passes_errors_on(connect, dask_cluster, tmp_path):
     def double(number):
+        (tmp_path / str(os.getpid())).touch()
+        deadline = time.monotonic() + 60  # One quick worker must not take every item.
+        while number == 0 and len(list(tmp_path.iterdir())) < 2 and time.monotonic() < deadline:
+            time.sleep(0.02)
         if number == 20:
             raise DataError("twenty")
         return 2 * number, os.getpid()

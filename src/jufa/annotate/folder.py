@@ -5,6 +5,7 @@ gets a receipt. Work done twice therefore replaces itself, and work cut short ha
 """
 
 import json
+import re
 from collections.abc import Iterable
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
@@ -17,6 +18,7 @@ from jufa.formats.records import describe_reject
 
 # Parquet readers skip names that start with "_", and `*.jsonl` matches none of these.
 JOB, RECEIPTS, REJECTS, SUMMARY = "_job.json", "_receipts", "_rejects.ndjson", "_summary.json"
+_PART = re.compile(r"part-\d{5,}-\d{6,}\.(jsonl|jsonl\.gz|parquet)")
 
 
 @dataclass
@@ -52,16 +54,16 @@ class Folder:
         if earlier is None and any(not p.name.startswith(".") for p in self.path.iterdir()):
             raise UsageError(f"{self.path} holds other files; name a new or empty folder")
         if earlier not in (None, job):
-            if any(self.path.glob("part-*")):
+            if self._parts():
                 changed = ", ".join(key for key in job if job[key] != earlier.get(key))
                 raise UsageError(
                     f"{self.path} holds a run with other settings ({changed}); repeat that "
                     "command to resume it, or name another folder"
                 )
+            self._mark_unfinished()
             _remove(self.path.glob(f"{RECEIPTS}/*"))
         self._save(self.path / JOB, job)
         make_folder(self.path / RECEIPTS)
-        _remove([self.path / SUMMARY, self.path / REJECTS])
 
     def is_visible(self) -> bool:
         return (self.path / JOB).exists()
@@ -78,6 +80,7 @@ class Folder:
         return receipt.part is None or (self.path / receipt.part).exists()
 
     def withdraw(self, name: str) -> None:
+        self._mark_unfinished()
         _remove([self.path / RECEIPTS / name])
 
     def sign(self, name: str, receipt: Receipt) -> None:
@@ -86,6 +89,7 @@ class Folder:
     def finish(self, receipts: Iterable[Receipt], resumed: int) -> Summary:
         """Gather the rejects, clear away what is no part of the result, and mark it complete."""
         summary, parts = Summary(resumed=resumed), set()
+        self._mark_unfinished()
         with atomic_write(self.path / REJECTS) as file:
             for receipt in receipts:
                 summary.records += receipt.records
@@ -96,11 +100,17 @@ class Folder:
                     file.write(json_line(reject))
                     summary.first_reject = summary.first_reject or describe_reject(reject)
         summary.parts = len(parts - {None})
-        _remove(path for path in self.path.glob("part-?????-??????.*") if path.name not in parts)
+        _remove(path for path in self._parts() if path.name not in parts)
         _remove(self.path.rglob(".jufa-*.tmp"))
         _remove([] if summary.rejected else [self.path / REJECTS])
         self._save(self.path / SUMMARY, asdict(summary))
         return summary
+
+    def _parts(self) -> list[Path]:
+        return [path for path in self.path.iterdir() if _PART.fullmatch(path.name)]
+
+    def _mark_unfinished(self) -> None:
+        _remove([self.path / SUMMARY, self.path / REJECTS])
 
     def _save(self, path: Path, content: dict[str, Any]) -> None:
         with atomic_write(path) as file:

@@ -1,18 +1,18 @@
-"""Reading the inputs, and handing out the parts that are not yet done."""
+"""One run: taking the folder, handing out the parts, and summing up."""
 
 import os
-import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from pathlib import Path
 
 import jufa
 from jufa.annotate.analysis import Analysis
-from jufa.annotate.folder import Folder, Receipt, Summary
-from jufa.annotate.parts import PartWriter, Task
+from jufa.annotate.folder import Folder, Summary
+from jufa.annotate.parts import PartWriter
+from jufa.annotate.plan import Plan, is_stream
 from jufa.component import Progress, no_progress
-from jufa.errors import DataError, JufaError, UsageError
+from jufa.errors import UsageError
 from jufa.files import FilePath
-from jufa.formats.records import find_files, read_batches
+from jufa.formats.records import find_files
 from jufa.parallel import Remote
 from jufa.parallel.processes import process_map
 
@@ -42,15 +42,17 @@ def annotate(
             raise UsageError(f"the input {path} and the output overlap; write to another folder")
     files = find_files(inputs)
     part_bytes = part_bytes or PART_BYTES[analysis.level]
-    reading = {"inputs": files, "field": field, "format": format, "encoding": encoding}
+    # From another working folder, the same name is another file. The encoding and the format
+    # can change, since each part's checksum is of what was read.
+    places = [[file, None if is_stream(file) else os.path.realpath(file)] for file in files]
+    reading = {"inputs": places, "field": field}
     writing = {"gzip": gzip, "part size": part_bytes, "version": jufa.__version__}
     folder.begin(reading | analysis.settings() | writing)
 
-    sizes = [0 if file == "-" else Path(file).stat().st_size for file in files]
-    plan = _Plan(folder)
-    tasks = plan.tasks(zip(files, sizes, strict=True), format, encoding, part_bytes)
+    plan = Plan(folder, files, format, encoding, part_bytes)
+    tasks = plan.tasks()
     write = PartWriter(analysis, folder, field, gzip)
-    total = sum(sizes) // 10**6 or 1
+    total = sum(plan.sizes) // 10**6 or 1
     progress("MB read", 0, total)
     for done in (
         process_map(write, tasks, workers)
@@ -60,49 +62,3 @@ def annotate(
         progress("MB read", done // 10**6, total)
     progress("MB read", total, total)
     return folder.finish(plan.receipts(), plan.resumed)
-
-
-class _Plan:
-    """The parts that the inputs call for, found as they are read."""
-
-    def __init__(self, folder: Folder) -> None:
-        self.folder = folder
-        self.names: list[str] = []
-        self.resumed = 0
-
-    def tasks(
-        self, files: Iterable[tuple[str, int]], format: str | None, encoding: str | None, size: int
-    ) -> Iterator[Task]:
-        bytes_before = 0
-        for index, (file, file_bytes) in enumerate(files):
-            try:
-                for number, batch in enumerate(read_batches(file, format, encoding, size)):
-                    self.names.append(name := f"{index:05}-{number:06}")
-                    checksum = f"{batch.first_line} {len(batch.data)} {zlib.crc32(batch.data)}"
-                    if self.folder.has(name, checksum):
-                        self.resumed += 1
-                    elif file == "-" and number == 0 and self._differs(name, checksum):
-                        # A stream has no name to tell it from the one that filled the folder.
-                        raise UsageError(
-                            f"{self.folder.path} holds another stream; name a new folder"
-                        )
-                    else:
-                        self.folder.withdraw(name)
-                        yield Task(name, checksum, batch, bytes_before + batch.bytes_read)
-            except DataError as error:
-                assert error.place
-                reason = f"from here on, the file {error.problem}"
-                reject = error.place._asdict() | {"reason": reason, "record": None}
-                self.names.append(name := f"{index:05}-damage")
-                self.folder.sign(name, Receipt(rejects=[reject]))
-            bytes_before += file_bytes
-
-    def _differs(self, name: str, checksum: str) -> bool:
-        receipt = self.folder.receipt(name)
-        return receipt is not None and receipt.checksum != checksum
-
-    def receipts(self) -> Iterator[Receipt]:
-        for name in self.names:
-            if (receipt := self.folder.receipt(name)) is None:
-                raise JufaError(f"part {name} is not in {self.folder.path}; repeat the command")
-            yield receipt

@@ -1,8 +1,11 @@
 """Parquet files, read a few rows at a time, and written back with more columns."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
+from itertools import pairwise
+from pathlib import PurePath
 from typing import Any, BinaryIO
+from urllib.parse import unquote
 
 from jufa.errors import DataError
 from jufa.extras import needing_extra
@@ -12,16 +15,34 @@ with needing_extra("parquet", "Parquet"):
     import pyarrow.parquet as pq
 
 ROWS_AT_A_TIME = 128
+_NO_VALUE = "__HIVE_DEFAULT_PARTITION__"
 _LISTS = {str: pa.list_(pa.string()), int: pa.list_(pa.int32())}
 
 
-def read_streams(file: BinaryIO, size: int) -> Iterator[tuple[bytes, int]]:
-    """Arrow streams of about `size` bytes, each with its number of rows."""
+def partition_values(path: str) -> dict[str, str | None]:
+    """A partitioned data set keeps some columns only in its folders' names, as in year=2024/."""
+    pairs = (folder.split("=", 1) for folder in PurePath(path).parent.parts if "=" in folder[1:])
+    return {unquote(name): None if cell == _NO_VALUE else unquote(cell) for name, cell in pairs}
+
+
+def read_streams(
+    file: BinaryIO, size: int, constants: Mapping[str, str | None]
+) -> Iterator[tuple[bytes, int]]:
+    """Arrow streams of about `size` bytes, each with its number of rows.
+
+    `constants` become columns, unless the file has them.
+    """
     held: list[Any] = []
     held_bytes = 0
     try:
-        reader = pq.ParquetFile(file, buffer_size=1 << 20, pre_buffer=False)
+        # In nanoseconds, Spark's timestamps outside 1677 to 2262 would wrap round.
+        reader = pq.ParquetFile(
+            file, buffer_size=1 << 20, pre_buffer=False, coerce_int96_timestamp_unit="us"
+        )
+        missing = {k: v for k, v in constants.items() if k not in reader.schema_arrow.names}
         for batch in reader.iter_batches(ROWS_AT_A_TIME, use_threads=False):
+            for name, cell in missing.items():
+                batch = batch.append_column(name, pa.array([cell] * len(batch), pa.string()))
             held.append(batch)
             held_bytes += batch.nbytes
             if held_bytes >= size:
@@ -69,8 +90,9 @@ def write_extended(
 ) -> None:
     """Write the stream's rows that are keys of `added`, with its values as the new `fields`."""
     table = pa.ipc.open_stream(stream).read_all()
-    if len(added) < len(table):
-        table = table.take(list(added))
+    if len(added) < len(table):  # By slices, since `take` does not know every type.
+        gaps = [-1, *(row for row in range(len(table)) if row not in added), len(table)]
+        table = pa.concat_tables(table[a + 1 : b] for a, b in pairwise(gaps) if b > a + 1)
     for column, (name, kind) in enumerate(fields.items()):
         cells = pa.array([values[column] for values in added.values()], _LISTS[kind])
         table = table.append_column(name, cells)

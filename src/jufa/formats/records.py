@@ -27,6 +27,9 @@ from jufa.files import (
 
 FORMATS = ("text", "jsonl", "parquet")
 SUFFIXES = {".txt": "text", ".jsonl": "jsonl", ".ndjson": "jsonl", ".json": "jsonl"}
+TABLES = (".csv", ".tsv")
+"""As lines of text, their header and other columns would be taken for part of the text."""
+BINARY = (".doc", ".docx", ".xls", ".xlsx", ".pdf", ".zip", ".tar", ".tgz", ".7z", ".rar")
 BATCH_BYTES = 4_000_000
 
 
@@ -42,6 +45,13 @@ class Record(NamedTuple):
     def rejected(self, file: str, reason: str) -> dict[str, Any]:
         """The entry for a rejects file."""
         return {"file": file, "line": self.line, "reason": reason, "record": self.raw or None}
+
+
+def rejected_rest(error: DataError) -> dict[str, Any]:
+    """The one entry for what `read_batches` could not read of a file."""
+    assert error.place
+    reason = f"from here on, the file {error.problem}" if error.place.line != 1 else error.problem
+    return error.place._asdict() | {"reason": reason, "record": None}
 
 
 def describe_reject(reject: dict[str, Any]) -> str:
@@ -83,7 +93,7 @@ _NOT_TEXT = "has bytes that are not text; repair them, or name the encoding with
 
 def _from_json(line: int, raw: str, field: str) -> Record:
     try:
-        fields = json.loads(raw)
+        fields = json.loads(raw.strip())
     except (ValueError, RecursionError) as error:
         problem = f"not JSON ({getattr(error, 'msg', error)}); write one object on each line"
         return Record(line, "", {}, raw, problem)
@@ -148,22 +158,35 @@ def _pieces(
     file: io.BufferedReader, name: str, format: str | None, encoding: str | None, size: int
 ) -> Iterator[tuple[str, bytes, int]]:
     """Each batch's format, its data and its number of lines."""
-    path = Path(name.lower())
-    suffix = path.with_suffix("").suffix if path.suffix in UNPACKERS else path.suffix
-    format = format or ("parquet" if suffix == ".parquet" else SUFFIXES.get(suffix))
+    format = format or _format_by_name(name)
     bare_parquet = file.peek(5).startswith(b"PAR1\x15")
     if format == "parquet" or (format is None and bare_parquet):
-        from jufa.formats.parquet import read_streams
+        from jufa.formats.parquet import partition_values, read_streams
 
-        packed = path.suffix in UNPACKERS and not bare_parquet
+        packed = Path(name.lower()).suffix in UNPACKERS and not bare_parquet
         with _unpacked(file, name) if packed or not file.seekable() else nullcontext(file) as whole:
-            yield from (("parquet", *stream) for stream in read_streams(whole, size))
+            for stream, rows in read_streams(whole, size, partition_values(name)):
+                yield "parquet", stream, rows
         return
     for data in _whole_lines(read_utf8(file, name, encoding), size):
         if format is None:
             first = data[:1000].decode(errors="ignore").lstrip("\ufeff \t\n")
             format = "jsonl" if first[:1] == "{" and first[1:].lstrip()[:1] == '"' else "text"
         yield format, data, data.count(b"\n")
+
+
+def unpacked_suffix(name: FilePath) -> str:
+    path = Path(os.fspath(name).lower())
+    return (path.with_suffix("") if path.suffix in UNPACKERS else path).suffix
+
+
+def _format_by_name(name: str) -> str | None:
+    suffix = unpacked_suffix(name)
+    if suffix in TABLES:
+        raise DataError("is a table; save it as JSON Lines or Parquet, or give --input-format text")
+    if suffix in BINARY:
+        raise DataError(f"is a {suffix} file; give its content as text, JSON Lines or Parquet")
+    return "parquet" if suffix == ".parquet" else SUFFIXES.get(suffix)
 
 
 @contextmanager

@@ -27,9 +27,7 @@ class Cluster:
         try:
             with ThreadPoolExecutor(1) as thread:  # In a notebook, this thread has a loop already.
                 thread.submit(asyncio.run, _greet(address)).result()
-            self._client = distributed.Client(
-                address, timeout=PATIENCE_SECONDS, set_as_default=False
-            )
+            self._client = distributed.Client(address, set_as_default=False)
         except Exception:  # Other kinds of server make Dask fail in all sorts of ways.
             raise JufaError(
                 f"no Dask scheduler answers at {address}; give the address that `dask scheduler` "

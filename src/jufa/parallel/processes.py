@@ -28,12 +28,16 @@ def process_map(
         yield from ordered_map(function, items, workers)
         return
     unread, unfinished = iter(items), deque[Item]()
+    failures: list[Exception] = []
 
     def remaining() -> Iterator[Item]:
         yield from list(unfinished)
-        for item in unread:
-            unfinished.append(item)
-            yield item
+        try:
+            for item in unread:
+                unfinished.append(item)
+                yield item
+        except Exception as error:  # Kept, or after a death the items would seem to have ended.
+            failures.append(error)
 
     with TemporaryDirectory(prefix="jufa-") as folder:
         # A large argument would block this process for good if a worker died before reading it.
@@ -47,9 +51,12 @@ def process_map(
                         unfinished.popleft()
                         deaths = 0
                         yield result
-                    return
                 except BrokenProcessPool:
                     deaths += 1
+                    continue
+            if failures:
+                raise failures[0]
+            return
     raise JufaError(f"workers died {TRIES} times running; if memory is short, use fewer of them")
 
 
