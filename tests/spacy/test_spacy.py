@@ -59,6 +59,15 @@ def test_a_saved_pipeline_carries_its_model_and_words(tmp_path):
         doc = loaded("我喜欢音乐。好。")
         assert (doc[1].text, len(list(doc.sents))) == ("喜欢音", 2)
         assert not doc.has_annotation("DEP")
+        assert loaded.get_pipe("jufa").source is loaded.tokenizer
+
+
+@pytest.mark.parametrize("tokenizer", [{}, {"@tokenizers": "jufa.Tokenizer.v1"}])
+def test_a_component_taken_from_another_pipeline_is_saved_with_its_model(tmp_path, tokenizer):
+    mixed = spacy.blank("zh", config={"nlp": {"tokenizer": tokenizer}})
+    mixed.add_pipe("jufa", source=load(ROOT / "tests/models/stored/mst.jufa"))
+    mixed.to_disk(tmp_path / "saved")
+    assert analysis(spacy.load(tmp_path / "saved")(TEXT)) == analysis(mixed(TEXT))
 
 
 def test_spacy_finds_both_by_their_entry_points(tmp_path):
@@ -69,6 +78,8 @@ def test_spacy_finds_both_by_their_entry_points(tmp_path):
     sections = (f"[{g}]\n{k} = {v}\n" for g, points in groups.items() for k, v in points.items())
     (info / "entry_points.txt").write_text("".join(sections))
     script = """
+import sys
+sys.modules["torch"] = None  # Where it is installed, spaCy spends seconds importing it.
 import spacy
 nlp = spacy.blank("zh", config={"nlp": {"tokenizer": {"@tokenizers": "jufa.Tokenizer.v1"}}})
 nlp.add_pipe("jufa")
@@ -79,3 +90,12 @@ print([(len(t), t.dep_) for t in nlp("我喜欢音乐")])
         [sys.executable, "-c", script], env=os.environ | {"PYTHONPATH": path}, text=True
     )
     assert out == "[(1, 'nsubj'), (2, 'ROOT'), (2, 'obj')]\n"
+
+
+def test_the_config_in_the_manual_works_with_words_or_a_dictionary(tmp_path):
+    config = (ROOT / "docs/spacy.md").read_text("utf-8").split("```ini\n")[1].split("```")[0]
+    (tmp_path / "words.txt").write_text("青岚茶具\n", "utf-8")
+    for words in ({}, {"nlp.tokenizer.user_words": str(tmp_path / "words.txt")}):
+        settings = spacy.util.load_config_from_str(config, overrides=words)
+        doc = spacy.util.load_model_from_config(settings, auto_fill=True)("买青岚茶具")
+        assert doc[-1].text == "青岚茶具" and doc.has_annotation("DEP")

@@ -18,7 +18,7 @@ class Component:
     """It takes any tokens, and keeps the tags and sentence edges that are already set."""
 
     def __init__(self, source: Tokenizer, shared: bool) -> None:
-        """The model is that of `source`. If it is `shared`, spaCy saves it as the tokenizer's."""
+        """The model is that of `source`, which if `shared` is also the pipeline's tokenizer."""
         self.source = source
         self.shared = shared
 
@@ -40,20 +40,21 @@ class Component:
         return doc
 
     def to_disk(self, path: FilePath, **_: Any) -> None:
-        if not self.shared:
-            self.source.to_disk(path)
+        """A shared model is saved too, since spaCy may have moved this to another pipeline."""
+        self.source.to_disk(path)
 
     def from_disk(self, path: FilePath, **_: Any) -> Self:
-        if not self.shared:
-            self.source.from_disk(path)
-        return self
+        return self._use(Tokenizer(self.source.vocab, None).from_disk(path))
 
     def to_bytes(self, **_: Any) -> bytes:
-        return b"" if self.shared else self.source.to_bytes()
+        return self.source.to_bytes()
 
     def from_bytes(self, data: bytes, **_: Any) -> Self:
-        if not self.shared:
-            self.source.from_bytes(data)
+        return self._use(Tokenizer(self.source.vocab, None).from_bytes(data))
+
+    def _use(self, saved: Tokenizer) -> Self:
+        if not self.shared or saved.to_bytes() != self.source.to_bytes():
+            self.source, self.shared = saved, False
         return self
 
 

@@ -67,7 +67,8 @@ class Tokenizer:
     def to_bytes(self, **_: Any) -> bytes:
         with TemporaryDirectory() as folder:
             self.to_disk(folder)
-            return srsly.msgpack_dumps({p.name: p.read_bytes() for p in Path(folder).iterdir()})
+            files = {path.name: path.read_bytes() for path in sorted(Path(folder).iterdir())}
+        return srsly.msgpack_dumps(files)
 
     def from_bytes(self, data: bytes, **_: Any) -> Self:
         files = srsly.msgpack_loads(data)
