@@ -3,7 +3,8 @@
     python benchmarks/search.py CORPORA
 
 Rankings are cut at 100. Every row uses the same indexer.
-Indexing is timed in CPU seconds with models loaded, best of two.
+The questions on every third passage were used to choose the ranking, so they are left out.
+Indexing is timed in CPU seconds with models loaded, best of two unless it is slow.
 """
 
 import json
@@ -59,12 +60,15 @@ def main(corpora: Path):
     jieba.setLogLevel(logging.ERROR)
     passages = json.loads((corpora / "retrieval/cmrc2018_dev.json").read_bytes())
     texts = {p["context_id"]: p["context_text"] for p in passages}
-    questions = [(q["query_text"], {p["context_id"]: 1}) for p in passages for q in p["qas"]]
+    untouched = [p for number, p in enumerate(passages) if number % 3]
+    questions = [(q["query_text"], {p["context_id"]: 1}) for p in untouched for q in p["qas"]]
+    print(f"{len(questions):,} questions, {len(texts)} passages")
     nlp = jufa.load()
     kinds = {
         "bigrams": Terms("bigrams"),
         "words": Terms("words"),
         "both": Terms("both"),
+        "bigrams, question words in full": Unweighted("bigrams"),
         "words, question words in full": Unweighted("words"),
         "both, question words in full": Unweighted("both"),
         "fine words only": OtherWords(lambda text: spans_of(nlp.analyse(text, ()))),
@@ -79,7 +83,7 @@ def main(corpora: Path):
     for name, terms in kinds.items():
         terms.find("预热")
         seconds = []
-        for _ in range(2):
+        while len(seconds) < 2 and sum(seconds) < 5:
             started = time.process_time()
             index = Index.build(texts, terms)
             seconds.append(time.process_time() - started)

@@ -46,7 +46,9 @@ def test_eval(indexed, qrels):
     [
         ("q1 0 music 1\nq2 0 7\tyes\n", "qrels:2: expected"),
         ("q1 0 music 1\nq1 0 music 0\n", "qrels:2: judges"),
-        ("q3 0 music 1\n", "lacks the judged query 'q3'"),
+        ("q1 0 music 1\nq2 0 7\n", "qrels:2: has 3 cells, not 4"),
+        ("q1 0 music\nq2 0 7 1\n", "qrels:1: expected"),
+        ("q3 0 music 1\n", "'q3' is judged but not given"),
         ("", "holds no judgements"),
     ],
 )
@@ -56,9 +58,13 @@ def test_bad_judgements(indexed, qrels, message):
     assert status == 1 and message in err and err.count("\n") == 1
 
 
-def test_a_third_column_is_not_taken_as_part_of_a_query(indexed):
-    Path("queries").write_text("q1\t音乐\tchecked\n", "utf-8")
-    assert "queries:1: expected an id" in indexed("search", "eval", "index", "queries", "none").err
+@pytest.mark.parametrize(
+    ("queries", "message"),
+    [("q1\t音乐\tchecked\n", "expected an id"), ('q1\t"音乐\n北京 上海"\n', "a quoted query")],
+)
+def test_a_third_column_or_a_second_line_is_not_misread(indexed, queries, message):
+    Path("queries").write_text(queries, "utf-8")
+    assert f"queries:1: {message}" in indexed("search", "eval", "index", "queries", "none").err
 
 
 def test_bad_records_are_rejected_and_the_rest_indexed(indexed):
@@ -66,6 +72,22 @@ def test_bad_records_are_rejected_and_the_rest_indexed(indexed):
     status, out, _ = indexed("search", "index", "a.jsonl", "b.jsonl", "-o", "index", "--json")
     assert (status, json.loads(out)["documents"], json.loads(out)["rejected"]) == (1, 3, 2)
     assert "repeats the id '7'" in Path("index.rejects.ndjson").read_text("utf-8")
+
+
+def test_a_file_that_cannot_be_read_is_one_reject(indexed):
+    Path("b.txt.gz").write_text("not packed")
+    Path("c.tsv").write_text("7\tagain\n")
+    call = "search", "index", "b.txt.gz", "c.tsv", "a.jsonl", "-o", "index", "--json"
+    status, out, err = indexed(*call, "--terms", "bigrams")
+    assert (status, json.loads(out)["documents"], json.loads(out)["rejected"]) == (1, 3, 2)
+    assert "b.txt.gz:1: cannot be read" in err
+
+
+def test_queries_can_be_in_a_table(indexed):
+    Path("queries.csv").write_text("id,query\nq1,喜欢音乐\n", "gbk")
+    Path("qrels").write_text("q1 0 music 1\n")
+    report = indexed("search", "eval", "index", "queries.csv", "qrels", "--json").out
+    assert json.loads(report)["mrr"] == 1
 
 
 def test_nothing_is_lost_to_a_bad_call(indexed):

@@ -4,6 +4,7 @@ Never write a file in `stored` again. For a new algorithm or stored form, add a 
 and beside it what `analysis` gives for it.
 """
 
+import json
 from pathlib import Path
 
 import pytest
@@ -13,6 +14,7 @@ from jufa import lm
 from jufa.crfpp import label_rows, load_crf
 from jufa.formats import read_columns
 from jufa.models import TASKS
+from jufa.search import Index
 
 STORED = Path(__file__).with_name("stored")
 PIPELINES = sorted(STORED.glob("*.jufa"))
@@ -68,3 +70,11 @@ def test_a_stored_pinyin_model_gives_the_same_text(tmp_path):
     for model in opened, lm.PinyinModel.load(tmp_path / "again"):
         best = model.best("wo3 xihuan shu", 1)[0]
         assert (best.text, best.score) == ("我喜欢树", pytest.approx(-3.5292, abs=1e-4))
+
+
+def test_a_stored_search_index_gives_the_same_hits():
+    index = Index.load(STORED / "search.index")
+    for case in map(json.loads, (STORED / "search.jsonl").read_bytes().splitlines()):
+        hits = index.search(case["query"], ranking=case["ranking"])
+        found = [[h.id, round(h.score, 6), h.text, list(map(list, h.highlights))] for h in hits]
+        assert found == case["hits"] != []

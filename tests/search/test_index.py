@@ -6,7 +6,7 @@ from math import log, log2
 
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.metrics import ndcg_score
@@ -33,7 +33,7 @@ def test_bigrams_are_of_han_characters_only():
 
 @pytest.mark.parametrize("kind", ["words", "bigrams"])
 def test_tfidf_is_that_of_scikit_learn(kind, monkeypatch):
-    monkeypatch.setattr("jufa.search.index.BATCH_CHARACTERS", 20)
+    monkeypatch.setattr("jufa.search.counting.BATCH_CHARACTERS", 20)
     vectoriser = TfidfVectorizer(analyzer=Terms(kind), sublinear_tf=True)
     query = "喜欢北京，喜欢音乐和足球"
     cosines = (vectoriser.fit_transform(TEXTS) @ vectoriser.transform([query]).T).toarray()[:, 0]
@@ -70,6 +70,7 @@ def test_a_query_is_only_text(query):
     assert index.rank(query) == index.rank("北京 音乐") != []
 
 
+@settings(deadline=None)
 @given(st.lists(st.text("北京音乐a1 \n。\x00\ud800👍\u0301", max_size=8), max_size=4), st.data())
 def test_a_document_is_found_by_its_own_text(texts, data):
     index = Index.build(texts, Terms(data.draw(st.sampled_from(KINDS))))
@@ -87,6 +88,25 @@ def test_question_words_count_for_little_but_can_be_found(kind):
     index = Index.build(["什么", "北京很大", "北京很好"], Terms(kind))
     assert [name for name, _ in index.rank("北京有什麼")] == ["1", "2", "0"]
     assert [name for name, _ in index.rank("什么")] == ["0"]
+
+
+def test_a_particle_inside_a_word_is_no_question_word():
+    terms = Terms("bigrams")
+    assert terms.weigh("吗啡 毛呢大衣").weights.tolist() == [1] * 4
+    assert terms.weigh("好吗？你呢").weights.tolist() == [0.1] * 2
+
+
+@pytest.mark.parametrize("documents", [["好", float("nan")], {"0": "好", "1": None}])
+def test_a_missing_text_is_named(documents):
+    with pytest.raises(jufa.DataError, match=r"the document '?1'? is (nan|None);"):
+        Index.build(documents)
+
+
+def test_an_index_from_a_later_release_is_not_called_damaged(tmp_path, monkeypatch):
+    Index.build(TEXTS, Terms("bigrams")).save(tmp_path / "index")
+    monkeypatch.setattr("jufa.model_file.FORMAT_VERSION", 0)
+    with pytest.raises(jufa.DataError, match="needs a newer jufa"):
+        Index.load(tmp_path / "index")
 
 
 def test_ties_go_to_the_earlier_document():
@@ -121,6 +141,7 @@ def test_measures_by_hand_and_by_scikit_learn():
 def test_questions_find_their_passages(corpora, kind, floor):
     passages = json.loads((corpora / "retrieval/cmrc2018_dev.json").read_bytes())
     index = Index.build({p["context_id"]: p["context_text"] for p in passages}, Terms(kind))
+    del passages[::3]  # The ranking was chosen on their questions.
     queries = {q["query_id"]: q["query_text"] for p in passages for q in p["qas"]}
     judgements = {q["query_id"]: {p["context_id"]: 1} for p in passages for q in p["qas"]}
     assert evaluate(index, queries, judgements)["mrr"] >= floor

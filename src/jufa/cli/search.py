@@ -16,8 +16,8 @@ from jufa.cli.options import (
     UserWords,
     load_pipeline,
 )
-from jufa.errors import DataError, Place
-from jufa.files import atomic_write, display_name, refuse_overwriting
+from jufa.errors import DataError
+from jufa.files import atomic_write, refuse_overwriting
 
 app = Typer(no_args_is_help=True, rich_markup_mode=None, help="Index text, search it and score it.")
 
@@ -133,13 +133,10 @@ def score(
 
     loaded = Index.load(path)
     asked, judgements = read_queries(queries, encoding), read_judgements(qrels, encoding)
-    if missing := [name for name in judgements if name not in asked]:
-        problem = f"lacks the judged query {missing[0]!r}; add it, or drop its judgements"
-        raise DataError(problem, Place(display_name(queries)))
+    scores = evaluate(loaded, asked, judgements, top, ranking)
     relevant = {d for grades in judgements.values() for d, grade in grades.items() if grade > 0}
     if absent := relevant.difference(loaded.ids.all):
         note(f"{len(absent):,} relevant documents are not in the index, such as {min(absent)!r}")
-    scores = evaluate(loaded, asked, judgements, top, ranking)
     if json:
         print_json({"queries": len(judgements), "top": top, **scores})
     else:

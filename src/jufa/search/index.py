@@ -1,7 +1,8 @@
 """An inverted index: a sparse matrix of counts, with a row for each term."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from functools import cached_property
+from pathlib import Path
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -10,7 +11,8 @@ from scipy import sparse
 
 from jufa.errors import DataError, ModelError, Place, UsageError
 from jufa.files import FilePath
-from jufa.model_file import read_state, write_state
+from jufa.model_file import read_model, stored_kind, write_state
+from jufa.search.counting import count_terms
 from jufa.search.highlights import Span, merged
 from jufa.search.strings import Strings
 from jufa.search.terms import Query, Terms
@@ -18,7 +20,6 @@ from jufa.state import State, require
 
 RANKINGS = ("bm25", "tfidf")
 K1, B = 1.2, 0.75
-BATCH_CHARACTERS = 1 << 16
 FILE_KIND = "search index"
 
 
@@ -57,18 +58,13 @@ class Index:
         items = documents.items() if isinstance(documents, Mapping) else documents
         texts: dict[str, str] = {}
         for number, item in enumerate(items):
-            name, text = (number, item) if isinstance(item, str) else item
+            name, text = item if isinstance(item, tuple | list) else (number, item)
+            if not isinstance(text, str):
+                raise DataError(f"the document {name!r} is {text!r:.30}; give a string")
             if str(name) in texts:
                 raise DataError(f"two documents have the id {name!r}; give each its own")
             texts[str(name)] = text
-
-        blocks = [_count(batch, terms) for batch in _batches(texts.values())]
-        keys = np.unique(np.concatenate([own for own, _ in blocks]))
-        for number, (own, block) in enumerate(blocks):
-            columns = keys.searchsorted(own).astype(np.int32)[block.indices]
-            shape = block.shape[0], len(keys)
-            blocks[number] = own, sparse.csr_array((block.data, columns, block.indptr), shape)
-        counts = sparse.vstack([block for _, block in blocks], "csr").T.tocsr()
+        keys, counts = count_terms(texts.values(), terms)
         return cls(terms, keys, counts, Strings.of(texts), Strings.of(texts.values()))
 
     def __len__(self) -> int:
@@ -154,43 +150,21 @@ class Index:
     @classmethod
     def load(cls, path: FilePath) -> Self:
         place = Place(str(path))
-        try:
-            state = read_state(path, FILE_KIND)
-            ids, texts = (Strings.from_state(state.part(name)) for name in ("ids", "texts"))
-            keys = state.array("keys", np.uint64, None)
-            documents = state.array("documents", np.int32, None, below=len(ids))
-            counts = state.array("counts", np.int32, len(documents))
-            starts = state.array("starts", np.int64, len(keys) + 1, below=len(documents) + 1)
-            in_order = starts[0] == 0 and bool((np.diff(starts) >= 0).all())
-            require(in_order and len(ids) == len(texts), "its arrays disagree")
-            terms = Terms.from_state(state.part("terms"), place)
-        except ModelError as error:
-            if error.problem.startswith("cannot be read"):
-                raise
-            problem = "is not a search index, or is damaged; make one with `jufa search index`"
-            raise ModelError(problem, place) from None
+        if Path(path).is_file() and stored_kind(path) != FILE_KIND:
+            problem = "is not a search index, or is cut short; make one with `jufa search index`"
+            raise ModelError(problem, place)
+        return read_model(path, FILE_KIND, lambda state: cls.from_state(state, place))
+
+    @classmethod
+    def from_state(cls, state: State, place: Place) -> Self:
+        ids, texts = (Strings.from_state(state.part(name)) for name in ("ids", "texts"))
+        keys = state.array("keys", np.uint64, None)
+        documents = state.array("documents", np.int32, None, below=len(ids))
+        counts = state.array("counts", np.int32, len(documents))
+        starts = state.array("starts", np.int64, len(keys) + 1, below=len(documents) + 1)
+        in_order = starts[0] == 0 and bool((np.diff(starts) >= 0).all())
+        require(in_order and len(ids) == len(texts), "its arrays disagree")
         if len(documents) < 2**31:  # SciPy would widen the documents to match the starts.
             starts = starts.astype(np.int32)
         matrix = sparse.csr_array((counts, documents, starts), (len(keys), len(ids)))
-        return cls(terms, keys, matrix, ids, texts)
-
-
-def _batches(texts: Iterable[str]) -> Iterator[list[str]]:
-    batch: list[str] = []
-    size = 0
-    for text in texts:
-        batch.append(text)
-        size += len(text) + 1
-        if size >= BATCH_CHARACTERS:
-            yield batch
-            batch, size = [], 0
-    yield batch
-
-
-def _count(texts: list[str], terms: Terms) -> tuple[NDArray[np.uint64], sparse.csr_array]:
-    """The keys in some texts, and their counts [texts, keys]. No term crosses a line break."""
-    found = terms.find("\n".join(texts))
-    owners = np.arange(len(texts), dtype=np.int32).repeat([len(text) + 1 for text in texts])
-    keys, columns = np.unique(found.keys, return_inverse=True)
-    cells = owners[found.starts], columns.astype(np.int32)
-    return keys, sparse.csr_array((np.ones(len(columns), np.int32), cells), (len(texts), len(keys)))
+        return cls(Terms.from_state(state.part("terms"), place), keys, matrix, ids, texts)

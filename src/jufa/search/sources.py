@@ -7,10 +7,19 @@ from typing import Any
 
 from jufa.errors import DataError, Place
 from jufa.files import FilePath, display_name, read_lines
-from jufa.formats.records import Record, find_files, read_batches
+from jufa.formats.records import (
+    TABLES,
+    Batch,
+    Record,
+    find_files,
+    read_batches,
+    rejected_rest,
+    unpacked_suffix,
+)
 
 ID_FIELDS = ("id", "_id")
 _AFTER_ID = re.compile(r"[\s,]+")
+_OPEN_CELL = re.compile(r'^[^\t,]*[\t,]"[^"]*$')
 _GRADE = re.compile(r"[+-]?\d{1,9}(?:\.0*)?")
 
 
@@ -25,21 +34,28 @@ def read_documents(
     """Each good record's id and text. A record with no id is called FILE:LINE."""
     seen = set()
     id_fields = ID_FIELDS if id_field is None else (id_field,)
-    for path in find_files(paths):
-        for batch in read_batches(path, format, encoding):
-            for record in batch.records(field, id_fields):
-                name = _id(record, id_fields)
-                problem = record.problem
-                if name is None and id_field is not None:
-                    problem = problem or f"has no {id_field!r}; check --id-field"
-                name = f"{batch.file}:{record.line}" if name is None else name
-                if name in seen:
-                    problem = problem or f"repeats the id {name!r}; give each record its own"
-                if problem:
-                    reject(record.rejected(batch.file, problem))
-                elif batch.format != "text" or record.text.strip():
-                    seen.add(name)
-                    yield name, record.text
+
+    def batches() -> Iterator[Batch]:
+        for path in find_files(paths):
+            try:
+                yield from read_batches(path, format, encoding)
+            except DataError as error:
+                reject(rejected_rest(error))
+
+    for batch in batches():
+        for record in batch.records(field, id_fields):
+            name = _id(record, id_fields)
+            problem = record.problem
+            if name is None and id_field is not None:
+                problem = problem or f"has no {id_field!r}; check --id-field"
+            name = f"{batch.file}:{record.line}" if name is None else name
+            if name in seen:
+                problem = problem or f"repeats the id {name!r}; give each record its own"
+            if problem:
+                reject(record.rejected(batch.file, problem))
+            elif batch.format != "text" or record.text.strip():
+                seen.add(name)
+                yield name, record.text
 
 
 def _id(record: Record, fields: Iterable[str]) -> str | None:
@@ -53,7 +69,7 @@ def _id(record: Record, fields: Iterable[str]) -> str | None:
 def read_queries(path: FilePath, encoding: str | None = None) -> dict[str, str]:
     """Lines of an id, a tab and a query; or records with an id and a text."""
     queries: dict[str, str] = {}
-    for batch in read_batches(path, None, encoding):
+    for batch in read_batches(path, "text" if unpacked_suffix(path) in TABLES else None, encoding):
         for record in batch.records("text", ID_FIELDS):
             name, text = _id(record, ID_FIELDS), record.text
             place = Place(batch.file, record.line)
@@ -62,6 +78,8 @@ def read_queries(path: FilePath, encoding: str | None = None) -> dict[str, str]:
             if batch.format == "text":
                 if not text.strip(" \t,") or text.startswith("#"):
                     continue
+                if _OPEN_CELL.search(text):
+                    raise DataError("a quoted query does not end; put it on one line", place)
                 cells = _tabbed(text if "\t" in text else _AFTER_ID.sub("\t", text.strip(), 1))
                 if len(cells) == 2:
                     name, text = cells
@@ -77,13 +95,18 @@ def read_judgements(path: FilePath, encoding: str | None = None) -> dict[str, di
     judgements: dict[str, dict[str, int]] = {}
     lines = enumerate(read_lines(path, encoding), 1)
     rows = ((number, cells) for number, line in lines if (cells := _cells(line)))
+    width = None  # With mixed widths, a line that lacks its grade would judge the document "0".
     for index, (number, cells) in enumerate(rows):
         place = Place(display_name(path), number)
         if len(cells) in (3, 4) and _GRADE.fullmatch(cells[-1]):
+            if len(cells) != (width := width or len(cells)):
+                raise DataError(
+                    f"has {len(cells)} cells, not {width} as above; add or drop one", place
+                )
             grades, grade = judgements.setdefault(cells[0], {}), int(float(cells[-1]))
             if grades.setdefault(cells[-2], grade) != grade:
                 raise DataError("judges this document again, with another grade; keep one", place)
-        elif index or any(map(str.isdigit, cells[-1])):
+        elif index or any(map(_GRADE.fullmatch, cells)) or re.search(r"\d", cells[-1]):
             raise DataError("expected a query's id, 0, a document's id and a whole grade", place)
     if not judgements:
         problem = "holds no judgements; write a query's id, 0, a document's id and a grade"

@@ -21,7 +21,10 @@ KINDS = ("words", "bigrams", "both")
 NOTHING, HAN, LETTER, EMOJI = range(4)
 _CLASS_OF_KIND = [NOTHING, LETTER, LETTER, HAN, LETTER, EMOJI, EMOJI, NOTHING, NOTHING, NOTHING]
 # These are rare in answers, so by their idf alone they would count as much as a name.
-_QUESTION_WORD = re.compile("为?[什甚]么|哪(?!吒)[里儿些个一]?|谁|多少|怎么样?|怎样|如何|吗|呢")
+_QUESTION_WORD = re.compile(
+    "为?[什甚]么|哪(?!吒)[里儿些个一]?|谁|多少|怎么样?|怎样|如何"
+    r"|[吗呢]\b"  # They ask only at the end of a clause: not in 吗啡 or 呢绒.
+)
 QUESTION_WEIGHT = 0.1
 
 
@@ -88,7 +91,7 @@ class Terms:
         return self.nlp.cut_for_search(folded)
 
     def to_state(self) -> State:
-        """With the segmenter, so that queries are cut as the documents were."""
+        """With the segmenter, so that a query has the fine words that a document would have."""
         state = State({"kind": self.kind}).with_parts(folding=self.folding.to_state())
         if self.nlp:
             state.settings["user words"] = list(self.nlp.user_words)
