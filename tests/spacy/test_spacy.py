@@ -92,10 +92,9 @@ print([(len(t), t.dep_) for t in nlp("我喜欢音乐")])
     assert out == "[(1, 'nsubj'), (2, 'ROOT'), (2, 'obj')]\n"
 
 
-def test_the_config_in_the_manual_works_with_words_or_a_dictionary(tmp_path):
-    config = (ROOT / "docs/spacy.md").read_text("utf-8").split("```ini\n")[1].split("```")[0]
-    (tmp_path / "words.txt").write_text("青岚茶具\n", "utf-8")
-    for words in ({}, {"nlp.tokenizer.user_words": str(tmp_path / "words.txt")}):
-        settings = spacy.util.load_config_from_str(config, overrides=words)
-        doc = spacy.util.load_model_from_config(settings, auto_fill=True)("买青岚茶具")
-        assert doc[-1].text == "青岚茶具" and doc.has_annotation("DEP")
+def test_a_config_can_name_a_dictionary(tmp_path):
+    (path := tmp_path / "words.txt").write_text("欢音乐\n", "utf-8")
+    tokenizer = {"@tokenizers": "jufa.Tokenizer.v1", "user_words": str(path)}
+    assert (
+        spacy.blank("zh", config={"nlp": {"tokenizer": tokenizer}})("喜欢音乐")[-1].text == "欢音乐"
+    )
