@@ -54,7 +54,7 @@ def main():
     parser.add_argument("test")
     parser.add_argument("--words", type=int, default=30_000, help="to choose")
     parser.add_argument("--against", type=int, default=40_000, help="random words to compare with")
-    parser.add_argument("--step", type=int, default=5_000, help="words in a round")
+    parser.add_argument("--step", type=int, default=10_000, help="words in a round")
     parser.add_argument("--seeds", type=int, default=3)
     options = parser.parse_args()
     train, test = (list(read_sentences(path)) for path in (options.train, options.test))

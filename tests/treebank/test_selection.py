@@ -27,9 +27,10 @@ def test_the_doubtful_come_first():
 
 
 def test_a_near_copy_waits_behind_something_new():
-    pool = [analysed("甲 乙 丙", 0.5), analysed("甲 丙 乙", 0.51), analysed("庚 辛 壬", 0.55)]
-    assert positions(pool) == [0, 2, 1]
-    assert positions(pool, annotated=[analysed("甲 乙 丙", 1)]) == [2, 1]
+    sure = {"甲 乙 丙": 0.5, "甲 乙 丁": 0.51, "庚 辛 壬": 0.53, "庚 辛 癸": 0.56}
+    pool = [analysed(*pair) for pair in sure.items()]
+    assert positions(pool) == [0, 2, 1, 3]
+    assert positions(pool, annotated=[analysed("甲 乙 丙", 1)]) == [2, 1, 3]
 
 
 def test_texts_are_split_and_parsed_and_repeats_left_out():

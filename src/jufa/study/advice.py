@@ -30,7 +30,7 @@ PAPER_SENTENCES = 128_738
 BY_DISTANCE: dict[str, Verdict] = {"near": "general", "middling": "mix", "far": "build"}
 SENTENCES: dict[Verdict, int] = {"general": 0, "mix": FEW, "build": MANY}
 SUMMARIES: dict[Verdict, str] = {
-    "general": "Use the general model.",
+    "general": "Use the general model, if its annotation scheme suits you.",
     "mix": "Mix: train on the general corpus and about {:,} sentences of the domain together.",
     "build": "Build a corpus of about {:,} sentences for the domain.",
 }

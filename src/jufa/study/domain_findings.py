@@ -13,6 +13,8 @@ from jufa.study.table import grouped
 OWN_PART, WHOLE, SAME_SIZE = "its own part", "the whole domain", "as many from the whole"
 MATCHES_FAR, FEW, MANY = 1_000, 2_000, 5_000
 """The paper's numbers of domain sentences."""
+NEGLIGIBLE = 0.5
+"""A gain that may be nothing, and is surely under this many points, is no help."""
 Verdict = tuple[bool | None, str]
 
 
@@ -121,4 +123,8 @@ class _Judge:
 
 
 def _if_positive(gain: Estimate, evidence: str) -> Verdict:
-    return gain.positive, evidence + " The interval does not tell." * (gain.positive is None)
+    if gain.positive is not None:
+        return gain.positive, evidence
+    if gain.interval is not None and gain.mean + gain.interval < NEGLIGIBLE:
+        return False, evidence
+    return None, f"{evidence} The interval does not tell."

@@ -56,8 +56,8 @@ def study_quality(
         corpora, best = {"First pass": first, "Second pass": learner.usable(second)}, TWICE
         splits = folds(_covered(first, corpora["Second pass"]), bench.seeds, test)
     most = len(splits[0].train)
-    halves = [most // share * times for share, times in ((4, 1), (4, 2), (4, 4)) if most >= share]
-    steps = checked_sizes(sizes or halves or [most], most, "the second pass" if second else "it")
+    doubling = [most // 4 * times for times in (1, 2, 4)] if most >= 4 else [most]
+    steps = checked_sizes(sizes or doubling, most, "the second pass" if second else "the corpus")
     if second is None:
         worse, about = _simulated(first, splits, learner, rates or RATES)
     else:

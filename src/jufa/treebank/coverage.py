@@ -2,7 +2,7 @@
 
 A word shows a few patterns: its form, the characters at its edges, its neighbours' tags and its
 arc. Annotating it is worth the model's doubt about it, times the value of those patterns. A pattern
-is worth more if it is common in the pool, and much less each time that it is annotated. As gains
+is worth more if it is common in the pool, and less each time that it is annotated. As gains
 only fall, a threshold that falls in small steps gives nearly the greedy order, without a heap.
 """
 
@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from jufa.evaluate.corpus import Corpus, Indices
-from jufa.text import Sentence
+from jufa.text import Column, Sentence
 from jufa.text.folding import Folding
 
 OVERHEAD = 2
@@ -24,13 +24,18 @@ STEP = 0.98
 FAR = 4
 DISCOUNT = 0.6
 """Off each pattern's count, since one that occurs once in the pool is rarer than that suggests."""
+_DOUBTED: list[list[Column]] = [["words"], ["upos", "xpos"], ["heads"]]
+"""Of each list, the first column that has confidence counts."""
 
 
 def doubts(sentences: Sequence[Sentence]) -> NDArray[np.float64]:
     """[words]: the chance that a word, its tag or its head is wrong, as far as that is known."""
     sure = np.ones(sum(map(len, sentences)))
-    for column in "words", "upos", "heads":
-        cells = (s.confidence.get(column) or [1.0] * len(s) for s in sentences)
+    for columns in _DOUBTED:
+        cells = (
+            next((s.confidence[c] for c in columns if c in s.confidence), [1.0] * len(s))
+            for s in sentences
+        )
         sure *= np.fromiter(chain.from_iterable(cells), float, len(sure))
     return 1 - sure
 
@@ -54,7 +59,7 @@ def most_useful(
     table = csr_array((np.repeat(worth, own.shape[1]), cells), (len(pool), len(seen)))
 
     weights = np.sqrt(np.bincount(patterns.ravel()) - DISCOUNT)
-    values = weights / (1 + seen) ** 2
+    values = weights / (1 + seen)
     left = np.ones(len(pool), bool)
     while left.any():
         gains = np.where(left, table @ values, 0)
@@ -66,7 +71,7 @@ def most_useful(
             if (gain := table.data[row] @ values[shown]) >= threshold:
                 left[index] = False
                 seen[shown] += 1
-                values[shown] = weights[shown] / (1 + seen[shown]) ** 2
+                values[shown] = weights[shown] / (1 + seen[shown])
                 yield index, float(gain)
 
 
@@ -105,10 +110,16 @@ def _tree_patterns(corpus: Corpus, word: Indices) -> list[tuple[Indices, ...]]:
     coarse = _numbered(corpus.upos) if corpus.has("upos") else tag
     own = np.arange(len(corpus))
     head = np.where(corpus.heads < 0, own, corpus.heads)
+    side = np.sign(head - own) + 1
     return [
         (word, np.roll(coarse, 1)),
         (word, np.roll(coarse, -1)),
-        (word, coarse[head], np.sign(head - own) + 1),
+        (word, coarse[head], side),
+        (coarse, word[head], side),
+        (word, word[head]),
+        (tag, tag[head], _numbered(corpus.relations)),
+        (coarse, coarse[head], coarse[head[head]], side, side[head]),
+        (np.roll(coarse, 1), coarse, coarse[head], np.roll(coarse, -1)[head], side),
         (tag, tag[head], np.clip(head - own, -FAR, FAR) + FAR),
         (np.roll(tag, 1), tag, np.roll(tag, -1)),
     ]
