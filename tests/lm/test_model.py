@@ -1,6 +1,7 @@
 import math
 import pickle
 from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
@@ -257,3 +258,13 @@ def test_kenlm_loads_our_arpa_and_scores_alike(smoothing, tmp_path):
     text = [*TEXT, "书 看 新 我", ""]
     theirs = list(map(kenlm.Model(str(tmp_path / "m.arpa")).score, text))
     assert model.score_all(text) == pytest.approx(theirs, abs=1e-4)
+
+
+def test_threads_may_all_be_the_first_to_score():
+    lines = [" ".join(f"w{i * j % 997}" for j in range(50)) for i in range(500)]
+    trained = lm.train(lines, smoothing="witten-bell")
+    expected = trained.score_all(lines).tolist()
+    with ThreadPoolExecutor(4) as pool:
+        for _ in range(10):
+            fresh = lm.LanguageModel.from_state(trained.to_state())
+            assert all(s.tolist() == expected for s in pool.map(fresh.score_all, [lines] * 4))

@@ -1,8 +1,10 @@
 import pickle
 
+import numpy as np
 import pytest
 
 from jufa import DataError, UsageError, lm
+from jufa.lm.pinyin.lexicon import Lexicon
 from jufa.lm.pinyin.model import DEFAULT_PATH
 
 pytestmark = pytest.mark.filterwarnings("ignore::jufa.lm.SmallCorpusWarning")
@@ -107,6 +109,13 @@ def test_one_string_is_not_a_corpus(shipped):
     for call in lm.PinyinModel.train, shipped.words.measure:
         with pytest.raises(UsageError, match="put the one in a list"):
             call("我 喜欢 音乐")
+
+
+def test_a_stored_word_with_a_gap_is_refused(shipped):
+    sounds = shipped.lexicon.sounds
+    state = Lexicon(sounds, np.array([[0], [0], [1], [0], [1]], np.int32)).to_state()
+    with pytest.raises(DataError, match="has a gap"):
+        Lexicon.from_state(state, sounds)
 
 
 def test_the_shipped_model_is_small_and_gives_credit(shipped):
