@@ -51,14 +51,17 @@ class _TextModel:
         self.lines = read_lines(path, encoding)
 
     def read(self) -> CRF:
-        header = dict(line.replace(" ", "").partition(":")[::2] for line in self._block())
+        header = dict(re.sub("[ \t]", "", line).partition(":")[::2] for line in self._block())
+        if "\u3000" in "".join(header.values()):
+            raise self._damaged("its header has a full-width space, U+3000")
         if header.get("version") != str(VERSION) or not _ID.fullmatch(header.get("maxid", "")):
             problem = "is not a CRF model; give one from `jufa crf learn` or `crf_learn -t`"
             raise ModelError(problem, Place(self.name, 1))
         labels, size = tuple(self._block()), int(header["maxid"])
         if not 0 < len(labels) <= MAX_LABELS:
             raise self._damaged(f"there must be 1 to {MAX_LABELS} labels")
-        templates = Templates.parse([""] * self.number + list(self._block()), self.name)
+        lines = list(self._block())
+        templates = Templates.parse([""] * (self.number - len(lines) - 1) + lines, self.name)
         widths = {"U": len(labels), "B": len(labels) ** 2}
         features: dict[str, dict[str, int]] = {kind: {} for kind in widths}
         for line in self._block():
@@ -74,11 +77,14 @@ class _TextModel:
         return CRF(templates, labels, *tables)
 
     def _block(self) -> Iterator[str]:
+        begun = False
         for line in self.lines:
             self.number += 1
-            if not (line := line.strip(" \t")):
+            if line := line.strip(" \t"):
+                begun = True
+                yield line
+            elif begun:
                 return
-            yield line
 
     def _weight(self, line: str) -> float:
         try:

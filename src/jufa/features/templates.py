@@ -14,7 +14,7 @@ from jufa.features.kernels.expansion import REACH, Expander, outside_text
 from jufa.features.kernels.hashing import hash_cells
 
 MAX_TEMPLATES = 256
-_MACRO = re.compile(r"%x\[\s*([+-]?\d{1,9})\s*,\s*(\d{1,4})\s*\]", re.ASCII)
+_MACRO = re.compile(r"%x\[\s*([+-]?[0-9]{1,9})\s*,\s*([0-9]{1,4})\s*\]")
 
 
 @dataclass(frozen=True)

@@ -10,9 +10,7 @@ from jufa.formats.phrases import MAX_DEPTH, Node, TooDeepError, TreeBuilder
 from jufa.formats.spaced import INNER_SPACE, protect_spaces
 from jufa.text import Sentence
 
-TREE_START = re.compile(
-    r"^\s{0,80}\((?:\s*\(|[A-Za-z][\w=-]*\s*\()[A-Za-z(-]", re.MULTILINE | re.ASCII
-)
+TREE_START = re.compile(r"^\s{0,80}\((?:\s*\(|[A-Za-z](?a:[\w=-]*)\s*\()[A-Za-z(-]", re.MULTILINE)
 _LABEL = r"[^ \t\n\u3000()]+"
 _SPACE = r"[ \t\n\u3000]"
 # A word with its tag; an opening bracket with its label; or anything else.

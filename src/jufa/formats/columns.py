@@ -13,6 +13,7 @@ from jufa.text import Sentence
 POSITION_LABELS = frozenset({"B", "B2", "B3", "M", "I", "E", "S"})
 # A row's first cell may be a space, if a tab follows it.
 _CELL = re.compile(r"^ (?=\t)|[^ \t]+")
+_UNSPACED = re.compile(r"[^\u3000]+")
 
 
 class Rows(NamedTuple):
@@ -31,6 +32,8 @@ def _read_rows(blocks: Iterable[str], name: str) -> Iterator[Rows]:
     width = 0
     for first, text in paragraphs(blocks):
         rows = list(map(_CELL.findall, text.split("\n")))
+        if "\u3000" in text:  # It may be a token, but in a row's last cell it is a typed space.
+            rows = [[*others, *(_UNSPACED.findall(last) or [last])] for *others, last in rows]
         width = width or len(rows[0])
         for number, row in enumerate(rows, first):
             if len(row) != width:

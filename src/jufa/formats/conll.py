@@ -146,6 +146,8 @@ def _tidy(rows: str, format: str, place: Place) -> str:
         row = split_row(line)
         if problem := _shape_fault(row, format):
             raise DataError(problem, Place(place.file, number))
+        if len(row) < WIDTH:  # Only MISC can end in a wide space, as in SpacesAfter.
+            row[-1] = row[-1].rstrip()
         lines.append("\t".join([cell or "_" for cell in row[:WIDTH]] + ["_"] * (WIDTH - len(row))))
     return "\n".join(lines)
 

@@ -56,9 +56,15 @@ def read_json_line(line: str, place: Place) -> Sentence:
     try:
         record = json.loads(line, parse_float=_number)
     except (ValueError, RecursionError) as error:
-        problem = f"not JSON ({getattr(error, 'msg', error)}); {_SHAPE}"
-        raise DataError(problem, place) from None
+        raise DataError(f"{json_fault(error)}; {_SHAPE}", place) from None
     return _sentence(record, place)
+
+
+def json_fault(error: ValueError | RecursionError) -> str:
+    """Why `json.loads` failed. Its own words would not point to a space that cannot be seen."""
+    if isinstance(error, json.JSONDecodeError) and error.doc.startswith("\u3000", error.pos):
+        return f"not JSON (column {error.colno} is a full-width space, U+3000)"
+    return f"not JSON ({getattr(error, 'msg', error)})"
 
 
 def _number(literal: str) -> float:

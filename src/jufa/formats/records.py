@@ -24,6 +24,7 @@ from jufa.files import (
     read_unpacked,
     read_utf8,
 )
+from jufa.formats.jsonl import json_fault
 
 FORMATS = ("text", "jsonl", "parquet")
 SUFFIXES = {".txt": "text", ".jsonl": "jsonl", ".ndjson": "jsonl", ".json": "jsonl"}
@@ -95,7 +96,7 @@ def _from_json(line: int, raw: str, field: str) -> Record:
     try:
         fields = json.loads(raw.strip())
     except (ValueError, RecursionError) as error:
-        problem = f"not JSON ({getattr(error, 'msg', error)}); write one object on each line"
+        problem = f"{json_fault(error)}; write one object on each line"
         return Record(line, "", {}, raw, problem)
     if not isinstance(fields, dict):
         return Record(line, "", {}, raw, "not a JSON object; write one object on each line")

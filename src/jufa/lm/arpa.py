@@ -170,7 +170,9 @@ def _assemble(
     markers, listed = len(MARKER_NAMES), sections[0].words[:, 0]
     for marker in range(BEGIN, markers):
         if marker not in listed:
-            raise DataError(f"{names[marker]} is not among the 1-grams; add it", Place(name))
+            padded = f"{names[marker]}\u3000" in names
+            remedy = "remove the full-width spaces (U+3000) after words" if padded else "add it"
+            raise DataError(f"{names[marker]} is not among the 1-grams; {remedy}", Place(name))
     # Words that end many bigrams come first, as the searches are quickest for those.
     uses = np.bincount(sections[:2][-1].words[:, -1], minlength=len(names))
     by_use = np.append(np.arange(markers), markers + np.argsort(-uses[markers:], kind="stable"))

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from jufa.errors import DataError, Place
 from jufa.files import FilePath, display_name, read_blocks
 from jufa.formats.blocks import lines
+from jufa.formats.jsonl import json_fault
 from jufa.lm.rescoring import Candidates
 
 _JSON_FORM = (
@@ -65,7 +66,9 @@ def _from_json(line: str, place: Place) -> Utterance:
         positions = record["positions"] if "positions" in record else [record["candidates"]]
         scored: list[Candidates] = [list(map(_candidate, position)) for position in positions]
         return Utterance(record.get("id", place.line), scored, place)
-    except (ValueError, TypeError, LookupError, AttributeError, OverflowError, RecursionError):
+    except (json.JSONDecodeError, RecursionError) as error:
+        raise DataError(f"{json_fault(error)}; {_JSON_FORM}", place) from None
+    except (ValueError, TypeError, LookupError, AttributeError, OverflowError):
         raise DataError(_JSON_FORM, place) from None
 
 

@@ -66,10 +66,12 @@ def _built_in(name: str) -> Scheme:
 
 def _read(path: FilePath, encoding: str | None) -> Scheme:
     place = Place(display_name(path))
+    text = "".join(read_blocks(path, encoding))
     try:
-        fields = tomllib.loads("".join(read_blocks(path, encoding)))
-    except (tomllib.TOMLDecodeError, RecursionError) as error:
-        raise DataError(f"not a scheme ({error}); {_EXAMPLE}", place) from None
+        fields = tomllib.loads(text)
+    except (ValueError, RecursionError) as error:
+        spaces = ", with no full-width space (U+3000) outside quotes" * ("\u3000" in text)
+        raise DataError(f"not a scheme ({error}); {_EXAMPLE}{spaces}", place) from None
     for key, value in fields.items():
         if key not in _KEYS:
             raise DataError(f"unknown key {key!r}; choose from {', '.join(_KEYS)}", place)
