@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from jufa.decode.chain import FORBIDDEN
+from jufa.decode.chain import FORBIDDEN, MAX_LABELS
 from jufa.errors import DataError
 from jufa.learn.problem import UNKNOWN
 from jufa.state import require
@@ -42,6 +42,9 @@ class Labels:
         names = [_name(pair) for pair, _ in pairs.most_common() if list(map(bool, pair)) == used]
         if not names:
             raise DataError("no word has both a UPOS and an XPOS; tag the files alike")
+        if len(names) > MAX_LABELS:
+            problem = f"{len(names)} labels, but at most {MAX_LABELS} fit; check the tag columns"
+            raise DataError(problem, sentences[0].place)
         return cls(names)
 
     @property
