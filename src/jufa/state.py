@@ -10,6 +10,8 @@ from jufa.errors import ModelError, Place
 
 Scalar = TypeVar("Scalar", bound=np.generic)
 Setting = TypeVar("Setting")
+LARGEST = 1e12
+"""No trained weight comes near this, and no sum of smaller ones overflows a float32."""
 
 
 @dataclass
@@ -44,7 +46,8 @@ class State:
             f"array {name!r} has the wrong type or shape",
         )
         if array.dtype.kind == "f":
-            require(bool(np.isfinite(array).all()), f"array {name!r} is not finite")
+            sane = -LARGEST < array.min(initial=0) <= array.max(initial=0) < LARGEST
+            require(bool(sane), f"array {name!r} is not finite, or is out of range")
         if below is not None and array.size:
             require(0 <= array.min() <= array.max() < below, f"array {name!r} is out of range")
         return array

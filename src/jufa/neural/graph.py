@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from jufa.errors import ModelError
 from jufa.extras import needing_extra
 from jufa.state import damaged
 
@@ -33,5 +34,12 @@ class Graph:
 
     def __call__(self, *inputs: NDArray[Any]) -> list[NDArray[np.float32]]:
         """Run on one example: the arrays in and out have no batch axis."""
-        batch = {name: array[None] for name, array in zip(self._inputs, inputs, strict=True)}
-        return [output[0] for output in self._session.run(None, batch)]
+        try:
+            batch = {name: array[None] for name, array in zip(self._inputs, inputs, strict=True)}
+            outputs = [output[0] for output in self._session.run(None, batch)]
+        except MemoryError:
+            raise
+        except Exception as error:
+            reason = " ".join(str(error).split())[-100:]
+            raise ModelError(f"the network failed ({reason}); copy or train it again") from error
+        return outputs

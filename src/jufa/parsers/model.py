@@ -14,7 +14,7 @@ from jufa.learn.kernels.linear import Linear
 from jufa.learn.weights import LinearWeights
 from jufa.parsers.kernels.scorer import Scorer, keys_of
 from jufa.parsers.kernels.words import Words
-from jufa.state import State
+from jufa.state import State, require
 
 
 class Model:
@@ -36,8 +36,9 @@ class Model:
 
     @cached_property
     def _sums(self) -> RowSums:
-        rows = np.pad(self.weights.table, ((0, 1), (0, 0)))
-        return RowSums(KeyIndex(self.weights.keys), rows, self.weights.scale)
+        index = KeyIndex(self.weights.keys)
+        require(len(index) == len(self.weights.keys), "a key is repeated")
+        return RowSums(index, np.pad(self.weights.table, ((0, 1), (0, 0))), self.weights.scale)
 
     def to_state(self) -> State:
         return State({"templates": self.templates}).with_parts(weights=self.weights.to_state())

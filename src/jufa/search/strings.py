@@ -9,7 +9,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from jufa.state import State
+from jufa.state import State, require
 
 
 @dataclass(frozen=True)
@@ -28,7 +28,11 @@ class Strings:
 
     def __getitem__(self, number: int) -> str:
         start, end = self.edges[number : number + 2]
-        return self.utf8[start:end].tobytes().decode(errors="surrogatepass")
+        try:
+            text = self.utf8[start:end].tobytes().decode(errors="surrogatepass")
+        except UnicodeDecodeError:
+            require(False, "a text is not UTF-8")
+        return text
 
     @cached_property
     def all(self) -> list[str]:

@@ -123,7 +123,7 @@ class PinyinModel:
                 skipped.append(word)
             # The character model would hold a strange name against it, so that is given back.
             strangeness = USER_PRIOR - self.characters.score(word, bos=False, eos=False)
-            bonus = self.weights.characters * max(strangeness, 0) - self.weights.unseen
+            bonus = self.weights.characters * min(max(strangeness, 0), 1e4) - self.weights.unseen
             entries += [entry._replace(reading=entry.reading / 4 + bonus) for entry in spelt]
         if skipped:
             warnings.warn(
@@ -195,6 +195,7 @@ class PinyinModel:
     def from_state(cls, state: State) -> Self:
         sounds, stored = Sounds.from_state(state.part("sounds")), state.part("weights")
         weights = Weights(*(stored.setting(each.name, float) for each in fields(Weights)))
+        require(all(abs(w) < 100 for w in asdict(weights).values()), "a weight is out of range")
         words = LanguageModel.from_state(state.part("words"))
         require(words.unit == "words" and 0 < weights.lexicon < 1, "its parts do not match")
         return cls(
