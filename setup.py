@@ -12,6 +12,7 @@ CHECKED = bool(os.environ.get("JUFA_BOUNDS_CHECKS"))
 # Without fused multiply-add, one seed trains one model on x86 and on Arm.
 FLAGS = [] if os.name == "nt" else ["-O3", "-g0", "-Wno-maybe-uninitialized", "-ffp-contract=off"]
 FLAGS += ["-fno-math-errno"] if FLAGS else []  # so that square roots become vector code
+FLAGS += ["-O1", "-g1"] if FLAGS and CHECKED else []  # quick to compile, and with line numbers
 
 runpy.run_path("unicode_tables.py")["write_tables"](SOURCE / "jufa/text/unicode.npz")
 
