@@ -208,3 +208,13 @@ def test_the_vocabulary_is_read_only_for_coarse_words():
     program = """import jufa, jufa.jieba.analyse; jufa.cut('今天')
 assert jufa.models.vocabulary.default_vocabulary.cache_info().misses == 0"""
     assert subprocess.run([sys.executable, "-c", program]).returncode == 0
+
+
+def test_search_mode_follows_edits_made_after_a_search():
+    tokenizer = jieba.Tokenizer()
+    tokenizer.add_word("魑魅科技园")
+    assert "魅科" not in tokenizer.lcut_for_search("魑魅科技园")
+    tokenizer.add_word("魅科")
+    assert "魅科" in tokenizer.lcut_for_search("魑魅科技园")
+    tokenizer.del_word("魅科")
+    assert "魅科" not in tokenizer.lcut_for_search("魑魅科技园")

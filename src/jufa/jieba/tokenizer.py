@@ -4,6 +4,7 @@ import math
 import os
 import threading
 from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 from itertools import pairwise
 from os import PathLike
 from typing import IO, Any, cast
@@ -20,6 +21,8 @@ from jufa.segmenters.vocabulary import Vocabulary
 
 Text = str | bytes | bytearray
 Span = tuple[str, int, int]
+REMEMBERED_WORDS = 1 << 15
+"""For search mode, which would otherwise spend most of its time inside the same few words."""
 
 
 class Tokenizer:
@@ -77,7 +80,8 @@ class Tokenizer:
         found = []
         for word in self.lcut(sentence):
             if len(word) > 2:
-                found += [word[start:end] for start, end in self._inside(word)]
+                for start, end in self._inside(word):
+                    found.append(word[start:end])
             found.append(word)
         return found
 
@@ -157,6 +161,7 @@ class Tokenizer:
         with self._lock:
             vocabulary, words = self.vocabulary, self.user_words
             self._rivals = vocabulary.rivals(words, self._splits) if words else None
+            self._forget_insides()
             self._ready = True
 
     def _forget_words(self) -> None:
@@ -166,6 +171,10 @@ class Tokenizer:
         self._ready = False
         self._splits: dict[str, list[str]] = {}
         """Words that must not come out whole, each with its parts, or none if it was deleted."""
+
+    def _forget_insides(self) -> None:
+        """A new cache, since another thread may yet put an outdated result in the old one."""
+        self._inside = lru_cache(REMEMBERED_WORDS)(self._find_inside)
 
     def _add(self, listed: WordList, parts: Sequence[str] = ()) -> None:
         """`parts` are those of the words that the list removes."""
@@ -182,6 +191,7 @@ class Tokenizer:
                 del self._splits[word]
             self._splits.update(removed)
             self.user_words.add_list(listed)
+            self._forget_insides()
 
     def _parts(self, word: str) -> list[str]:
         if (parts := self._splits.get(word)) is None:
@@ -211,7 +221,7 @@ class Tokenizer:
         spans.update(unit for unit in units if unit[0] not in covered)
         return [text[start:end] for start, end in sorted(spans)]
 
-    def _inside(self, word: str) -> list[tuple[int, int]]:
+    def _find_inside(self, word: str) -> list[tuple[int, int]]:
         """For search mode: a word's listed 2-grams and 3-grams, and any other fine words in it."""
         if word.isascii():
             return []

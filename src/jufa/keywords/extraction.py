@@ -1,7 +1,7 @@
 """From a text to its keywords."""
 
 from collections.abc import Collection, Iterable, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from typing import Literal
 
 from jufa.errors import UsageError
@@ -63,6 +63,7 @@ def candidates(
     ]
 
 
+@lru_cache(1 << 15)
 def _is_term(word: str) -> bool:
     """万一 and 千万 are words, but three numerals are a number."""
     if len(word) < 2 or not any(map(str.isalpha, word)) or (word[2:] and word.isnumeric()):

@@ -6,7 +6,7 @@ tagger knows a word's use in its sentence, where the dictionary has one tag for 
 
 import re
 from collections.abc import Mapping
-from functools import cache
+from functools import cache, lru_cache
 
 from jufa.models import Model
 from jufa.segmenters.vocabulary import COMMON, ORDINARY, SUFFIX, Vocabulary
@@ -52,6 +52,7 @@ def jieba_tags(
     return ["x" if word.isspace() else next(tags) for word in words]
 
 
+@lru_cache(1 << 15)
 def flag_of(word: str, use: str, vocabulary: Vocabulary) -> str:
     """jieba's tag for a word that the tagger gave the XPOS `use`."""
     if word[-1] in "年月份日" and DATE.fullmatch(word):
