@@ -1,17 +1,23 @@
 """Sentences, tags and trees for the tokens of a spaCy `Doc`."""
 
-from itertools import pairwise
+from itertools import accumulate, pairwise
+from operator import add
 from typing import Any, Self
 
 import numpy as np
+from numpy.typing import NDArray
 from spacy.parts_of_speech import IDS
-from spacy.tokens import Doc, Token
+from spacy.tokens import Doc
 
 from jufa import pipeline
 from jufa.files import FilePath
 from jufa.spacy.tokenizer import Tokenizer
 from jufa.text import UPOS_TAGS, Sentence
 from jufa.text.kernels.sentence_ends import sentence_ends
+
+Places = NDArray[np.intp]
+"""The indices of the tokens that are not white space."""
+UPOS_NAMES = {int(IDS[tag]): tag for tag in UPOS_TAGS}
 
 
 class Component:
@@ -23,20 +29,17 @@ class Component:
         self.shared = shared
 
     def __call__(self, doc: Doc) -> Doc:
-        words = [token for token in doc if not token.is_space]
-        analysed = self.source.pipeline.analyse(_as_given(doc, words))
-        for token in doc:
-            if token.is_space:
-                token.pos_, token.tag_ = "SPACE", "_SP"
-        for token, word in zip(words, analysed, strict=True):
-            token.pos, token.tag_ = IDS.get(word.upos, 0), word.xpos or ""
+        # Whole columns in and out: a token at a time costs as much as parsing, or is quadratic.
+        cells = doc.to_array(["IS_SPACE", "IDX", "LENGTH", "SENT_START", "POS", "TAG"])
+        words = np.flatnonzero(cells[:, 0] == 0)
+        sentences = self.source.pipeline.analyse(_as_given(doc, cells, words)).sentences
+        _set_tags(doc, words, sentences)
         if self.source.pipeline.model.fills("heads"):
-            _set_trees(doc, words, analysed)
+            _set_trees(doc, words, sentences)
         else:
-            firsts = {t.i for t, word in zip(words, analysed, strict=True) if word.index == 0}
-            firsts -= {token.i for token in words[:1]}
-            for token in doc:
-                token.is_sent_start = token.i == 0 or token.i in firsts
+            flags = np.full(len(doc), -1, np.int64)
+            flags[:1] = flags[words[[*accumulate(map(len, sentences[:-1]))]]] = 1
+            doc.from_array(["SENT_START"], flags.view(np.uint64))
         return doc
 
     def to_disk(self, path: FilePath, **_: Any) -> None:
@@ -58,41 +61,53 @@ class Component:
         return self
 
 
-def _as_given(doc: Doc, tokens: list[Token]) -> pipeline.Doc:
-    text, words = doc.text, [token.text for token in tokens]
-    starts = [token.idx for token in tokens]
-    ends = [token.idx + len(token) for token in tokens]
-    upos = [token.pos_ if token.pos_ in UPOS_TAGS else None for token in tokens]
-    xpos = [token.tag_ or None for token in tokens]
+def _as_given(doc: Doc, cells: NDArray[np.uint64], words: Places) -> pipeline.Doc:
+    text, names = doc.text, doc.vocab.strings
+    _, starts, lengths, flags, universal, tags = cells[words].T.tolist()
+    ends = list(map(add, starts, lengths))
+    forms = [text[start:end] for start, end in zip(starts, ends, strict=True)]
+    upos = list(map(UPOS_NAMES.get, universal))
+    xpos = [names[tag] if tag else None for tag in tags]
 
-    edges = {0, *sentence_ends(text, words, starts, ends)}
-    for index, (before, token) in enumerate(pairwise(tokens), 1):
-        # Another component may have started the sentence at the white space before the word.
-        if any(doc[i].is_sent_start for i in range(before.i + 1, token.i + 1)):
-            edges.add(index)
-        elif token.is_sent_start is False:
-            edges.discard(index)
+    edges = {0, *sentence_ends(text, forms, starts, ends)}
+    edges -= {index for index, flag in enumerate(flags) if index and flag > 1}  # -1, unsigned
+    # Another component may have started the sentence at the white space before the word.
+    edges.update(words.searchsorted(np.flatnonzero(cells[:, 3] == 1)).tolist())
     return pipeline.Doc(
         text,
         [
-            Sentence(text, words[a:b], starts[a:b], ends[a:b], upos[a:b], xpos[a:b])
+            Sentence(text, forms[a:b], starts[a:b], ends[a:b], upos[a:b], xpos[a:b])
             for a, b in pairwise(sorted(edges))
         ],
     )
 
 
-def _set_trees(doc: Doc, tokens: list[Token], analysed: pipeline.Doc) -> None:
+def _set_tags(doc: Doc, words: Places, sentences: list[Sentence]) -> None:
+    label = doc.vocab.strings.add
+    tags = np.empty((2, len(doc)), np.uint64)
+    tags[0], tags[1] = IDS["SPACE"], label("_SP")
+    tags[0, words] = [IDS.get(tag, 0) for s in sentences for tag in s.upos]
+    tags[1, words] = [label(tag or "") for s in sentences for tag in s.xpos]
+    doc.from_array(["POS", "TAG"], tags.T)
+
+
+def _set_trees(doc: Doc, words: Places, sentences: list[Sentence]) -> None:
     """White space hangs from the token before it or, at the start, from the first word."""
     label = doc.vocab.strings.add
-    # Each token's offset to its head, and its relation. Setting heads one by one is quadratic.
-    arcs = np.empty((len(doc), 2), np.uint64)
-    offsets = arcs.view(np.int64)[:, 0]
-    offsets[:], arcs[:, 1] = -1, label("dep")
-    if tokens:
-        offsets[: tokens[0].i] = range(tokens[0].i, 0, -1)
+    # Each token's offset to its head, and its relation.
+    arcs = np.empty((2, len(doc)), np.uint64)
+    offsets = arcs.view(np.int64)[0]
+    offsets[:], arcs[1] = -1, label("dep")
+    if len(words):
+        offsets[: words[0]] = range(words[0], 0, -1)
     elif len(doc):
-        arcs[0] = 0, label("ROOT")
-    for index, (token, word) in enumerate(zip(tokens, analysed, strict=True)):
-        offsets[token.i] = tokens[index + word.head - word.id].i - token.i if word.head else 0
-        arcs[token.i, 1] = label((word.deprel or "dep") if word.head else "ROOT")
-    doc.from_array(["HEAD", "DEP"], arcs)
+        offsets[0], arcs[1, 0] = 0, label("ROOT")
+    heads: list[int] = []
+    relations = []
+    for sentence in sentences:
+        before = len(heads) - 1
+        for head, relation in zip(sentence.heads, sentence.deprels, strict=True):
+            heads.append(before + head if head else len(heads))
+            relations.append(label((relation or "dep") if head else "ROOT"))
+    offsets[words], arcs[1, words] = words[heads] - words, relations
+    doc.from_array(["HEAD", "DEP"], arcs.T)

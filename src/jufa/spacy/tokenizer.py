@@ -32,16 +32,20 @@ class Tokenizer:
 
     def __call__(self, text: str) -> Doc:
         """As in spaCy, one space after a word belongs to it, and other white space is a token."""
+        nlp = self.pipeline
+        words, starts, ends = nlp.cutter.spans(str.__str__(text), nlp.user_words.matcher)
+        if sum(ends) - sum(starts) == len(text):
+            return Doc(self.vocab, words, [False] * len(words))
         tokens: list[str] = []
         spaces: list[bool] = []
         at = 0
-        for word in self.pipeline.analyse(text, ()):
-            if at < word.start:
-                tokens.append(text[at : word.start])
+        for word, start, end in zip(words, starts, ends, strict=True):
+            if at < start:
+                tokens.append(text[at:start])
                 spaces.append(False)
-            tokens.append(word.text)
-            spaces.append(text.startswith(" ", word.end))
-            at = word.end + spaces[-1]
+            tokens.append(word)
+            spaces.append(text.startswith(" ", end))
+            at = end + spaces[-1]
         if at < len(text):
             tokens.append(text[at:])
             spaces.append(False)
