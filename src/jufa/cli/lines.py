@@ -1,7 +1,7 @@
 """What `jufa cut` and `jufa tag` write for each line, in each of their forms."""
 
 from collections.abc import Callable, Sequence
-from json import dumps
+from json import JSONEncoder
 from typing import Annotated, Any
 
 from typer import Option
@@ -19,6 +19,7 @@ Nbest = Annotated[
 JsonLines = Annotated[bool, Option("--json", help="Write a line of JSON for each line.")]
 Result = dict[str, Any]
 SPAN_COLUMNS = ("words", "starts", "ends")
+_as_json = JSONEncoder(ensure_ascii=False, check_circular=False).encode
 
 
 def by_line(output: Callable[[str], str]) -> Callable[[str], str]:
@@ -31,13 +32,13 @@ def tagged_line(nlp: Pipeline, line: str) -> str:
 
 
 def coarse_line(nlp: Pipeline, search: bool, json: bool, line: str) -> str:
-    found: Result
-    if search:
-        spans = nlp.cut_for_search(line)
-        found = {name: [span[n] for span in spans] for n, name in enumerate(SPAN_COLUMNS)}
-    else:
-        found = {"words": nlp.cut(line, coarse=True)}
-    return dumps(found, ensure_ascii=False) if json else _spelt(found)
+    """With `search` or `json`, or both."""
+    if not search:
+        return _as_json({"words": nlp.cut(line, coarse=True)})
+    spans = nlp.cut_for_search(line)
+    if not json:
+        return join_words([span[0] for span in spans])
+    return _as_json({name: [span[n] for span in spans] for n, name in enumerate(SPAN_COLUMNS)})
 
 
 def detailed_line(
@@ -46,11 +47,12 @@ def detailed_line(
     """From a line to its output, or None if plain output is wanted."""
     if confidence and nbest:
         raise UsageError("give either --confidence or --nbest")
+    best = _with_confidence if confidence else _best
 
     def output(line: str) -> str:
-        found = _ranked(nlp, line, tags, nbest) if nbest else _best(nlp, line, tags, confidence)
+        found = _ranked(nlp, line, tags, nbest) if nbest else best(nlp, line, tags)
         if json:
-            return dumps(found, ensure_ascii=False)
+            return _as_json(found)
         if isinstance(found, dict):
             return _spelt(found)
         return "".join(f"{r['probability']:.4g}\t{_spelt(r)}\n" for r in found)
@@ -58,26 +60,29 @@ def detailed_line(
     return output if confidence or nbest or json else None
 
 
-def _best(nlp: Pipeline, line: str, tags: bool, confidence: bool) -> Result:
-    tokens = list(nlp.analyse(line, TAGS if tags else (), confidence=confidence))
+def _best(nlp: Pipeline, line: str, tags: bool) -> Result:
+    return _tagged(nlp.tag(line)) if tags else {"words": nlp.cut(line)}
+
+
+def _with_confidence(nlp: Pipeline, line: str, tags: bool) -> Result:
+    sentences = nlp.analyse(line, TAGS if tags else (), confidence=True).sentences
     column = next(filter(nlp.model.fills, TAGS)) if tags else "words"
-    result: Result = {"words": [token.text for token in tokens]}
-    if tags:
-        result["tags"] = [getattr(token, column) for token in tokens]
-    if confidence and any(column not in token.confidence for token in tokens):
+    if any(column not in s.confidence for s in sentences):
         raise UsageError("this model gives no probabilities for that; leave out --confidence")
-    if confidence:
-        result["confidence"] = [round(token.confidence[column], 4) for token in tokens]
-    return result
+    result: Result = {"words": [word for s in sentences for word in s.words]}
+    if tags:
+        result["tags"] = [tag for s in sentences for tag in s.column(column)]
+    return result | {"confidence": [round(p, 4) for s in sentences for p in s.confidence[column]]}
 
 
 def _ranked(nlp: Pipeline, line: str, tags: bool, n: int) -> list[Result]:
     if not tags:
         return [{"words": words, "probability": p} for words, p in nlp.best_cuts(line, n)]
-    return [
-        {"words": [word for word, _ in pairs], "tags": [tag for _, tag in pairs], "probability": p}
-        for pairs, p in nlp.best_tags(line, n)
-    ]
+    return [_tagged(pairs) | {"probability": p} for pairs, p in nlp.best_tags(line, n)]
+
+
+def _tagged(pairs: list[tuple[str, str]]) -> Result:
+    return {"words": [word for word, _ in pairs], "tags": [tag for _, tag in pairs]}
 
 
 def _spelt(result: Result) -> str:

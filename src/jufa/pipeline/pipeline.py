@@ -157,16 +157,12 @@ class Pipeline:
     def _split(self, text: str, confidence: bool) -> Doc:
         text = str.__str__(text)
         words, starts, ends = self.cutter.spans(text, self._matcher)
-        edges = pairwise([0, *sentence_ends(text, words, starts, ends)])
+        edges = [*pairwise([0, *sentence_ends(text, words, starts, ends)])]
         doc = Doc(text, [Sentence(text, words[a:b], starts[a:b], ends[a:b]) for a, b in edges])
-        if confidence:
-            cuts = self.cut_probabilities(text)
-            for sentence in doc.sentences:
-                # A word is as sure as the least sure decision at its edges or inside it.
-                sentence.confidence["words"] = [
-                    min(cuts[start], cuts[end], 1 - max(cuts[start + 1 : end], default=0))
-                    for start, end in zip(sentence.starts, sentence.ends, strict=True)
-                ]
+        if confidence and words:
+            chances = self.segmenter.word_confidence(text, starts, ends, self._matcher)
+            for sentence, (a, b) in zip(doc.sentences, edges, strict=True):
+                sentence.confidence["words"] = chances[a:b]
         return doc
 
     def _fix_user_tags(self, sentence: Sentence) -> None:

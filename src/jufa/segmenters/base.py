@@ -68,6 +68,18 @@ class Segmenter(Component):
         probabilities[lattice.starts], probabilities[lattice.ends] = cuts[:-1], cuts[1:]
         return probabilities
 
+    def word_confidence(
+        self, text: str, starts: list[int], ends: list[int], matcher: Matcher | None = None
+    ) -> list[float]:
+        """A word is as sure as the least sure decision at its edges or inside it."""
+        cuts, edges = self.cut_probabilities(text, matcher).astype(float), np.array([starts, ends])
+        at_edges = np.minimum(*cuts[edges])
+        cuts[edges] = 0
+        chances: list[float] = np.minimum(
+            at_edges, 1 - np.maximum.reduceat(cuts, edges[0])
+        ).tolist()
+        return chances
+
     def ranked_cuts(
         self, text: str, matcher: Matcher | None = None
     ) -> Iterator[tuple[list[str], float]]:
