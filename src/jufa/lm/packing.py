@@ -14,7 +14,7 @@ MOST_BYTES = 1 << 31
 def pack(values: NDArray[Any]) -> State:
     """As int32, with the bytes of each significance together, where they compress best."""
     planes = values.astype("<i4").reshape(-1, 1).view(np.uint8).T
-    return State(arrays={"zlib": np.frombuffer(zlib.compress(planes.tobytes(), 9), np.uint8)})
+    return State(arrays={"zlib": np.frombuffer(zlib.compress(planes.tobytes()), np.uint8)})
 
 
 def unpack(state: State) -> NDArray[np.int32]:
