@@ -8,7 +8,6 @@ It needs free disk space of four times the largest size. Memory is sampled ten t
 import json
 import shutil
 import subprocess
-import sys
 import tempfile
 import time
 from contextlib import suppress
@@ -18,6 +17,7 @@ from typing import Annotated
 
 import psutil
 import typer
+from timing import JUFA
 
 from jufa.cli.display import print_table
 from jufa.files import read_lines
@@ -60,7 +60,7 @@ def main(
     rows = []
     with tempfile.TemporaryDirectory() as scratch:
         corpus, output = Path(scratch, "corpus.jsonl"), Path(scratch, "out")
-        command = [sys.executable, "-m", "jufa", "annotate", corpus, "-o", output, "--level", level]
+        command = [*JUFA, "annotate", corpus, "-o", output, "--level", level]
         for size in mb or (100, 1000):
             write_corpus(corpora / "raw/laws.txt.gz", corpus, size * 10**6)
             first = None

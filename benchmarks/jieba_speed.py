@@ -12,7 +12,7 @@ import jieba
 import jieba.posseg
 import rjieba
 import typer
-from speed import best_speeds, opening
+from timing import best_speeds, opening
 
 import jufa
 import jufa.jieba.posseg

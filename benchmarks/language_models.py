@@ -5,12 +5,10 @@
 Times are CPU seconds, and the best round counts. The memory figures need Linux.
 """
 
-import os
 import re
 import subprocess
 import sys
 import tempfile
-import time
 from functools import partial
 from pathlib import Path
 from statistics import median
@@ -19,6 +17,7 @@ from typing import Annotated
 import kenlm
 import typer
 from pypinyin import lazy_pinyin
+from timing import JUFA, least_seconds, seconds, whole_process
 
 import jufa
 from jufa import lm
@@ -27,7 +26,6 @@ from jufa.files import read_blocks, read_lines
 from jufa.formats import read_sentences
 
 PARTS = ["estimate", "score", "pinyin"]
-ONE_THREAD = os.environ | {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
 # A process inherits its parent's peak, so each reports its own high-water mark instead.
 MEMORY = """
 import sys, kenlm, jufa.lm
@@ -38,26 +36,6 @@ before = megabytes("VmRSS:")
 {}
 print(megabytes("VmHWM:") - before)
 """
-
-
-def seconds(function):
-    start = time.process_time()
-    function()
-    return time.process_time() - start
-
-
-def least_seconds(function, rounds):
-    return min(seconds(function) for _ in range(rounds))
-
-
-def command_seconds(command, source, target):
-    before = os.times()
-    with source.open("rb") as stdin, target.open("wb") as stdout:
-        subprocess.run(
-            list(map(str, command)), stdin=stdin, stdout=stdout, stderr=subprocess.DEVNULL,
-            env=ONE_THREAD, check=True,
-        )  # fmt: skip
-    return sum(os.times()[2:4]) - sum(before[2:4])
 
 
 def megabytes(code, *arguments):
@@ -80,17 +58,17 @@ def estimate(corpora, folder, lmplz, rounds):
     for text in spaced(corpora, "train", folder), laws:
         for order in 3, 5:
             theirs = [lmplz, "-o", order, "-S", "1G", "-T", folder]
-            ours = [sys.executable, "-m", "jufa", "lm", "train", "--order", order, "-o", "-"]
+            ours = [*JUFA, "lm", "train", "--order", order, "-o", "-"]
 
             def call(text=text, order=order):
                 lm.train(read_lines(text), order).save(arpa)
 
-            turns = [
-                [*(command_seconds(c, text, arpa) for c in (theirs, ours)), seconds(call)]
-                for _ in range(rounds)
-            ]
-            peer, command, python = map(min, zip(*turns, strict=True))
-            rows.append([text.name, order, peer, python, peer / python, command, peer / command])
+            def command(words, text=text):
+                return whole_process(*words, stdin=text, stdout=arpa).seconds
+
+            turns = [[*(command(c) for c in (theirs, ours)), seconds(call)] for _ in range(rounds)]
+            peer, whole, python = map(min, zip(*turns, strict=True))
+            rows.append([text.name, order, peer, python, peer / python, whole, peer / whole])
     print_table(["text", "order", "lmplz", "from Python", "ratio", "command", "ratio"], rows)
 
 
@@ -103,9 +81,9 @@ def score(corpora, folder):
         model.save(stored := folder / "model.jufa")
         model, peer, report = lm.load(stored), kenlm.Model(str(arpa)), model.perplexity(lines)
         loads = [partial(kenlm.Model, str(arpa)), partial(lm.load, arpa), partial(lm.load, stored)]
-        loading.append([order, sum(model.sizes), *(least_seconds(load, 3) for load in loads)])
+        loading.append([order, sum(model.sizes), *least_seconds(loads, 3)])
         calls = [lambda p=peer: list(map(p.score, lines)), lambda m=model: m.score_all(lines)]
-        theirs, ours = (least_seconds(call, 25) / report.tokens for call in calls)
+        theirs, ours = (least / report.tokens for least in least_seconds(calls, 25))
         sizes = [
             megabytes("list(map(kenlm.Model(sys.argv[1]).score, lines))", arpa, test),
             megabytes("jufa.lm.load(sys.argv[1]).score_all(lines)", stored, test),

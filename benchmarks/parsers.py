@@ -12,7 +12,6 @@ import multiprocessing
 import pickle
 import resource
 import sys
-import time
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from itertools import islice
@@ -20,6 +19,7 @@ from pathlib import Path
 from pkgutil import resolve_name
 
 import numpy as np
+from timing import timed
 from ufal import udpipe
 
 from jufa.component import Training
@@ -37,12 +37,6 @@ RUNS = {
 }
 PEER_DEFAULT_ITERATIONS = 10
 TURNS = 3
-
-
-def timed(function, *arguments, **options):
-    start = time.process_time()
-    result = function(*arguments, **options)
-    return result, time.process_time() - start
 
 
 def train(name, sentences, **more):

@@ -9,13 +9,13 @@ Indexing is timed in CPU seconds with models loaded, best of two unless it is sl
 
 import json
 import logging
-import time
 from pathlib import Path
 
 import jieba
 import numpy as np
 import typer
 from scipy.stats import ttest_rel
+from timing import timed
 
 import jufa
 from jufa.cli.display import print_table
@@ -84,9 +84,8 @@ def main(corpora: Path):
         terms.find("预热")
         seconds = []
         while len(seconds) < 2 and sum(seconds) < 5:
-            started = time.process_time()
-            index = Index.build(texts, terms)
-            seconds.append(time.process_time() - started)
+            index, spent = timed(Index.build, texts, terms)
+            seconds.append(spent)
         bm25, tfidf = (
             [measures([d for d, _ in index.rank(q, 100, r)], g, 1)["mrr"] for q, g in questions]
             for r in ("bm25", "tfidf")

@@ -16,8 +16,8 @@ from pathlib import Path
 from statistics import median, quantiles
 from typing import Annotated
 
-import psutil
 import typer
+from timing import process_seconds
 
 import jufa
 from jufa.cli.display import print_table
@@ -35,19 +35,20 @@ BATCH = 100
 HEADER = ["", "median ms", "95th percentile", "server CPU ms"]
 
 
-def cpu(server):
-    return sum(psutil.Process(server.process.pid).cpu_times()[:2])
-
-
 def timed(server, name, calls):
     """A row of HEADER."""
-    times, start = [], cpu(server)
+    times, start = [], process_seconds(server.process.pid)
     for call in calls:
         began = time.perf_counter()
         call()
         times.append(1000 * (time.perf_counter() - began))
     high = quantiles(times, n=20, method="inclusive")[-1]
-    return name, median(times), high, 1000 * (cpu(server) - start) / len(times)
+    return (
+        name,
+        median(times),
+        high,
+        1000 * (process_seconds(server.process.pid) - start) / len(times),
+    )
 
 
 def edit(corpora, folder):
@@ -129,7 +130,10 @@ def load(corpora, folder):
     with LiveServer(folder) as server:
         runs = {"library": (library, time.process_time)}
         for count in 1, CONNECTIONS:
-            runs[f"{count} connection(s)"] = (lambda n=count: endpoint(n), lambda: cpu(server))
+            runs[f"{count} connection(s)"] = (
+                lambda n=count: endpoint(n),
+                lambda: process_seconds(server.process.pid),
+            )
         for name, (run, clock) in [*runs.items()] * 2:
             began, start = time.perf_counter(), clock()
             errors = run()

@@ -8,7 +8,6 @@ is People's Daily, which the default model never saw, and raw Wikipedia in both 
 
 import filecmp
 import logging
-import os
 import subprocess
 import sys
 import tempfile
@@ -22,6 +21,7 @@ import jieba
 import jieba.posseg
 import rjieba
 import typer
+from timing import ONE_THREAD, best_speeds, opening
 
 import jufa
 from jufa.cli.display import print_table
@@ -37,23 +37,6 @@ start = time.process_time()
 for doc in nlp.pipe(lines): pass
 print(time.process_time() - start)
 """
-ONE_THREAD = os.environ | {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1", "PYTHONUTF8": "1"}
-
-
-def opening(lines, characters):
-    return "\n".join(lines)[:characters].split("\n")
-
-
-def speed(function, lines):
-    """Millions of characters a CPU second, at one call a line."""
-    start = time.process_time()
-    deque(map(function, lines), 0)
-    return sum(map(len, lines)) / (time.process_time() - start) / 1e6
-
-
-def best_speeds(functions, lines, rounds=7):
-    taking_turns = [[speed(function, lines) for function in functions] for _ in range(rounds)]
-    return map(max, zip(*taking_turns, strict=True))
 
 
 def calls(texts):

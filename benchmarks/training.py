@@ -8,7 +8,6 @@ own, whose peak memory is reported too. Needs a POSIX system.
 
 import argparse
 import json
-import os
 import subprocess
 import sys
 import time
@@ -18,6 +17,7 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 import pycrfsuite
+from timing import JUFA, whole_process
 
 from jufa.formats import read_sentences
 from jufa.learn.lbfgs import HISTORY
@@ -36,21 +36,11 @@ PERCEPTRON_PASSES = 15
 ITERATIONS = 10
 """The second half is timed, when L-BFGS has its full history."""
 STUDY_ITERATIONS = 50
-JUFA = ("-m", "jufa")
 
 
-def whole_process(*arguments):
-    command = [sys.executable, *map(str, arguments)]
-    started = time.perf_counter()
-    with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
-        _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        sys.exit(f"failed: {' '.join(command)}")
-    return {
-        "seconds": round(usage.ru_utime + usage.ru_stime, 1),
-        "wall seconds": round(time.perf_counter() - started, 1),
-        "MB": round(usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024) / 1e6),
-    }
+def usage(*command):
+    seconds, wall, peak = whole_process(*command)
+    return {"seconds": round(seconds, 1), "wall seconds": round(wall, 1), "MB": round(peak)}
 
 
 def crfsuite(algorithm, iterations, templates, examples, model):
@@ -78,10 +68,10 @@ def perceptron(train, model):
 
 
 def segmenter(train, test, folder):
-    ours = whole_process(*JUFA, "train", "segmenter", train, "-o", folder / "model")
+    ours = usage(*JUFA, "train", "segmenter", train, "-o", folder / "model")
     scoring = [sys.executable, *JUFA, "eval", test, "-m", folder / "model", "--json"]
     ours["F"] = json.loads(subprocess.check_output(scoring))["words"]
-    peer = whole_process(__file__, train, folder / "peer", "--perceptron")
+    peer = usage(sys.executable, __file__, train, folder / "peer", "--perceptron")
     peer["seconds in its passes"] = round(float((folder / "peer.seconds").read_text()), 1)
     return {"jufa": ours, "crfsuite": peer, "ratio": round(ours["seconds"] / peer["seconds"], 3)}
 
@@ -108,7 +98,7 @@ def lbfgs(train, test, folder):
 
 def study(train, test, folder):
     options = "--test", test, "--quick", "--workers", 2, "-o", folder / "study"
-    return whole_process(*JUFA, "study", "templates", train, *options)
+    return usage(*JUFA, "study", "templates", train, *options)
 
 
 def scaling(train, test, folder):
@@ -117,7 +107,7 @@ def scaling(train, test, folder):
     (folder / "tenth").write_bytes(b"".join(lines[::10]))
     corpora = {"tenth": [folder / "tenth"], "whole": [train], "tenfold": [train] * 10}
     runs = {
-        name: whole_process(*JUFA, "train", "segmenter", *files, "-o", folder / "model")
+        name: usage(*JUFA, "train", "segmenter", *files, "-o", folder / "model")
         for name, files in corpora.items()
     }
     ratios = [round(b["seconds"] / a["seconds"], 1) for a, b in pairwise(runs.values())]

@@ -5,13 +5,13 @@
 The float32 weights come from the checkpoint that recipes/teacher.py leaves beside the model.
 """
 
-import time
 from functools import partial
 from pathlib import Path
 
 import torch
 import typer
 from safetensors.torch import load_file
+from timing import timed
 
 from jufa import Model, Pipeline
 from jufa.cli.display import print_rows
@@ -40,10 +40,9 @@ def in_pytorch(model, checkpoint):
 
 def measure(model, path):
     nlp, gold = Pipeline(model), list(read_sentences(path))
-    start = time.process_time()
-    scores = headline_scores(nlp, gold, "text")
+    scores, seconds = timed(headline_scores, nlp, gold, "text")
     characters = sum(len(sentence.text) for sentence in gold)
-    return scores | {"characters/s": round(characters / (time.process_time() - start))}
+    return scores | {"characters/s": round(characters / seconds)}
 
 
 def main(corpora: Path, teacher: Path):

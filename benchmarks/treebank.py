@@ -3,19 +3,17 @@
 python benchmarks/treebank.py CORPORA [--only read|stream] [--megabytes 1000]
 """
 
-import os
 import random
-import subprocess
-import sys
 import tempfile
-import time
 from collections import deque
+from functools import partial
 from itertools import count, cycle
 from pathlib import Path
 from typing import Annotated
 
 import conllu
 import typer
+from timing import JUFA, least_seconds, whole_process
 
 from jufa.cli.display import print_table
 from jufa.formats import read_sentences
@@ -32,16 +30,10 @@ def read(corpora: Path) -> None:
     def ours(path):
         deque(read_sentences(path), 0)
 
-    def seconds(reader, path):
-        start = time.process_time()
-        reader(path)
-        return time.process_time() - start
-
     rows = []
     for name in FILES:
         path = corpora / f"ud/{name}.conllu"
-        rounds = [[seconds(reader, path) for reader in (ours, theirs)] for _ in range(ROUNDS)]
-        jufa, peer = map(min, zip(*rounds, strict=True))
+        jufa, peer = least_seconds([partial(ours, path), partial(theirs, path)], ROUNDS)
         rows.append([name, path.stat().st_size / 1e6 / jufa, peer / jufa])
     print_table(["file", "jufa MB/s", "times conllu"], rows)
 
@@ -69,12 +61,9 @@ def stream(corpora: Path, megabytes: int) -> None:
     with tempfile.TemporaryDirectory() as folder:
         write_varied(corpora, path := Path(folder, "large.conllu"), megabytes)
         for command in ["stats", "-r", corpora / "ud/gsdsimp/train.conllu"], ["validate"]:
-            call = [sys.executable, "-m", "jufa", "treebank", *command, path]
-            _, status, usage = os.wait4(subprocess.Popen(call, stdout=subprocess.DEVNULL).pid, 0)
-            rows.append(
-                [command[0], status, usage.ru_utime + usage.ru_stime, usage.ru_maxrss >> 10]
-            )
-    print_table([f"{megabytes} MB", "status", "CPU s", "peak MB"], rows)
+            usage = whole_process(*JUFA, "treebank", *command, path, statuses=(0, 1))
+            rows.append([command[0], usage.seconds, round(usage.megabytes)])
+    print_table([f"{megabytes} MB", "CPU s", "peak MB"], rows)
 
 
 def main(
