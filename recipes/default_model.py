@@ -24,9 +24,9 @@ from jufa.pipeline.scoring import headline_scores
 from jufa.pipeline.training import train
 
 SEED = 0
-RAW_SENTENCES = 30_000
+RAW_SENTENCES = 66_000
 SEGMENTER = {"epochs": 15, "dropout": 0.2, "prune": 0.15}
-TAGGER_AND_PARSER = {"prune": 0.3, "epochs": 5}
+TAGGER_AND_PARSER = {"prune": 0.3, "epochs": 4, "beam": 5}
 TREEBANKS = ("ud/gsdsimp", "ud/gsd")
 SOURCES = {
     "UD Chinese GSD and GSDSimp, by Google and the UD contributors": "CC BY-SA 4.0",

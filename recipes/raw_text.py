@@ -24,7 +24,7 @@ GENRES = [
     ("dialogue.txt", 0.07, 1),
     ("laws.txt.gz", 0.10, 12),
 ]
-CHARACTERS = 1_200_000
+CHARACTERS = 1_800_000
 SENTENCE = re.compile(r"[^。！？]+[。！？]*[”」』）]*")
 NOT_HAN = re.compile("[^\u3400-\u9fff]")
 LENGTHS = range(5, 100)
