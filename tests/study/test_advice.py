@@ -15,7 +15,18 @@ def texts(sentences):
     return [sentence.text for sentence in sentences]
 
 
-def test_raw_text_is_judged_by_its_distance():
+@pytest.fixture
+def large_general(monkeypatch):
+    monkeypatch.setattr(advice, "NEAR_WORTH", len(GENERAL) // 2)
+
+
+def test_a_small_general_corpus_does_not_stand_in_for_a_near_domain():
+    found = advise(GENERAL, texts(treebank(60, seed=1)))
+    assert (found.distance.kind, found.verdict) == ("near", "mix")
+    assert any("too small to stand in" in text for _, text in found.statements)
+
+
+def test_raw_text_is_judged_by_its_distance(large_general):
     near, far = texts(treebank(60, seed=1)), texts(treebank(60, "lab"))
     found = [advise(GENERAL, lines) for lines in (near, near + far[:15], "\n".join(far))]
     assert [(each.verdict, each.sentences) for each in found] == [
@@ -28,7 +39,7 @@ def test_raw_text_is_judged_by_its_distance():
     assert {basis for basis, text in found[2].statements if "1,000" in text} == {"rule of thumb"}
 
 
-def test_a_treebank_in_another_scheme_is_worth_building_though_near():
+def test_a_treebank_in_another_scheme_is_worth_building_though_near(large_general):
     found = advise(GENERAL, treebank(220, chain=True)[150:])
     assert (found.distance.kind, found.verdict, found.basis) == ("near", "build", "measured")
     assert found.pilot.scores["general"] == pytest.approx(100 / 6)

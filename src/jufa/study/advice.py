@@ -27,6 +27,8 @@ MAX_CHARACTERS = 4_000_000
 RUN = 50
 PARSED_WORDS = 5_000
 PAPER_SENTENCES = 128_738
+NEAR_WORTH = 10_000
+"""The near domain's sentences that the paper's general treebank is worth. No smaller one can be."""
 BY_DISTANCE: dict[str, Verdict] = {"near": "general", "middling": "mix", "far": "build"}
 SENTENCES: dict[Verdict, int] = {"general": 0, "mix": FEW, "build": MANY}
 SUMMARIES: dict[Verdict, str] = {
@@ -117,6 +119,8 @@ def advise(
 
     shown = pilot and pilot.verdict
     verdict = shown or BY_DISTANCE[distance.kind]
+    if verdict == "general" and not shown and len(general) < NEAR_WORTH:
+        verdict = "mix"
     wanted = SENTENCES[verdict]
     if pilot and shown and len(sentences) >= wanted:
         wanted = len(sentences) * (2 if pilot.doubling.low > 0 else 1)
@@ -196,6 +200,8 @@ def _rules(
         "each.": parted,
         f"These rules come from a general treebank of {PAPER_SENTENCES:,} sentences. Yours has "
         f"{size:,}, so domain data will pay sooner.": size < PAPER_SENTENCES / 4,
+        f"A general corpus of under {NEAR_WORTH:,} sentences is too small to stand in for even a "
+        "near domain's.": size < NEAR_WORTH and distance.kind == "near" and verdict == "mix",
         "They were found for parsing, not for segmentation.": not parses,
         "They assume that the domain follows the general corpus's annotation scheme. With "
         f"{MIN_SENTENCES} or more annotated sentences as the domain, jufa measures the gain "
