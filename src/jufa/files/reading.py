@@ -17,7 +17,8 @@ from jufa.extras import needing_extra
 from jufa.files.encodings import to_text, to_utf8
 from jufa.files.names import FilePath, display_name
 
-CHUNK_BYTES = 3 << 18  # 256K Han characters in UTF-8
+CHUNK_BYTES = 3 << 16
+"""64K Han characters in UTF-8. With more, the system maps fresh pages for the work on each."""
 
 
 def _open_zstandard(file: BinaryIO) -> Any:

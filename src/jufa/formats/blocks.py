@@ -12,14 +12,18 @@ _BLANK_LINE = re.compile(r"\n[^\S\n]*\n")
 
 
 def peek(blocks: Iterable[str]) -> tuple[str, Iterator[str]]:
-    """The first lines, the same however they were divided into blocks, and all the blocks."""
+    """The first lines, the same however they were divided into blocks, and all the blocks.
+
+    Only the start of a very long line is given.
+    """
     rest = iter(blocks)
     taken, size = [], 0
     while size <= SAMPLE_CHARACTERS and (block := next(rest, "")):
         taken.append(block)
         size += len(block)
     text = "".join(taken)
-    return text[: text.find("\n", SAMPLE_CHARACTERS) + 1 or None], chain(taken, rest)
+    end = text.find("\n", SAMPLE_CHARACTERS, 2 * SAMPLE_CHARACTERS) + 1 or 2 * SAMPLE_CHARACTERS
+    return text[:end], chain(taken, rest)
 
 
 def lines(blocks: Iterable[str]) -> Iterator[tuple[int, str]]:
