@@ -92,10 +92,6 @@ class Sample:
         search.Index.build(self.lines).save(path := self.folder / "index")
         return path
 
-    @cached_property
-    def loaded_index(self):
-        return search.Index.load(self.index)
-
     def pieces(self, size):
         """For an interface with a limit on a text's length."""
         return [line[at : at + size] for line in self.lines for at in range(0, len(line), size)]
@@ -240,14 +236,17 @@ def features(server, language_model):
         "keywords": Feature(20_000, {
             "Python": each_line(keywords.extract),
             "jieba": each_line(jieba.analyse.extract_tags),
-            "jieba, TextRank": each_line(jieba.analyse.textrank),
+        }),
+        "TextRank": Feature(10_000, {
+            "Python": each_line(partial(keywords.extract, method="textrank")),
+            "jieba": each_line(jieba.analyse.textrank),
         }),
         "lm score": Feature(300_000, {
             "Python": whole(scorer.score_all, "spaced_lines"),
             "Python, by line": each_line(scorer.score, "spaced_lines"),
             "command": Command("lm score -m", language_model, "{spaced}"),
         }),
-        "pinyin": Feature(1_000, {
+        "pinyin": Feature(500, {
             "Python": each_line(lambda line: lm.PinyinModel.load().convert(line), "pinyin_lines"),
             "command": Command("lm pinyin {pinyin}"),
         }, one_line=False),
@@ -257,9 +256,8 @@ def features(server, language_model):
         }),
         "search query": Feature(100_000, {
             "Python": whole(lambda path: search.Index.load(path).search(QUERY), "index"),
-            "Python, loaded": whole(lambda index: index.search(QUERY), "loaded_index"),
             "command": Command("search query {index}", QUERY),
-        }),
+        }, one_line=False),
         "eval": Feature(20_000, {
             "Python": whole(evaluated, "trees"),
             "command": Command("eval {trees} {trees}"),
@@ -280,7 +278,7 @@ def features(server, language_model):
             "Python": whole(nlp.discover),
             "command": Command("discover {text}"),
         }),
-        "select": Feature(20_000, {
+        "select": Feature(5_000, {
             "Python": whole(partial(treebank.select, count=100)),
             "command": Command("treebank select {text}"),
         }),

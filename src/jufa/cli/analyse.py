@@ -12,8 +12,8 @@ from jufa.cli.lines import (
     JsonLines,
     Nbest,
     by_line,
-    coarse_line,
     detailed_line,
+    search_line,
     tagged_line,
 )
 from jufa.cli.options import Encoding, Inputs, ModelPath, Output, UserWords, Workers, load_pipeline
@@ -21,6 +21,7 @@ from jufa.errors import UsageError
 from jufa.files import atomic_write, display_name, read_blocks
 from jufa.formats import format_sentences, format_tree, sentences_from_blocks, starts_annotated
 from jufa.parallel import ordered_map
+from jufa.pipeline.json_words import json_words
 from jufa.text import Column, Sentence
 from jufa.text.sentence import ANNOTATIONS, TAGS
 
@@ -64,8 +65,10 @@ def cut(
     if coarse and search:
         raise UsageError("give either --coarse or --search, which gives both sizes")
     nlp = load_pipeline(model, user_words, output, files)
-    if search or (coarse and json):
-        line: Callable[[str], str] | None = partial(coarse_line, nlp, search, json)
+    if search:
+        line: Callable[[str], str] | None = partial(search_line, nlp, json)
+    elif coarse and json:
+        line = partial(json_words, nlp, coarse=True)
     else:
         line = detailed_line(nlp, False, confidence, nbest, json)
     lines = by_line(line) if line else partial(nlp.cut_lines, coarse=coarse)

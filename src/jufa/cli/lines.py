@@ -8,6 +8,7 @@ from typer import Option
 
 from jufa.errors import UsageError
 from jufa.formats.spaced import join_words
+from jufa.pipeline.json_words import json_words
 from jufa.pipeline.pipeline import MAX_BEST, Pipeline
 from jufa.text.sentence import TAGS
 
@@ -31,10 +32,7 @@ def tagged_line(nlp: Pipeline, line: str) -> str:
     return join_words([*map("/".join, nlp.tag(line))])
 
 
-def coarse_line(nlp: Pipeline, search: bool, json: bool, line: str) -> str:
-    """With `search` or `json`, or both."""
-    if not search:
-        return _as_json({"words": nlp.cut(line, coarse=True)})
+def search_line(nlp: Pipeline, json: bool, line: str) -> str:
     spans = nlp.cut_for_search(line)
     if not json:
         return join_words([span[0] for span in spans])
@@ -47,21 +45,20 @@ def detailed_line(
     """From a line to its output, or None if plain output is wanted."""
     if confidence and nbest:
         raise UsageError("give either --confidence or --nbest")
-    best = _with_confidence if confidence else _best
 
     def output(line: str) -> str:
-        found = _ranked(nlp, line, tags, nbest) if nbest else best(nlp, line, tags)
-        if json:
-            return _as_json(found)
-        if isinstance(found, dict):
+        if nbest:
+            ranked = _ranked(nlp, line, tags, nbest)
+            rows = (f"{r['probability']:.4g}\t{_spelt(r)}\n" for r in ranked)
+            return _as_json(ranked) if json else "".join(rows)
+        if not confidence:
+            return _as_json(_tagged(nlp.tag(line))) if tags else json_words(nlp, line)
+        found = _with_confidence(nlp, line, tags)
+        if not json:
             return _spelt(found)
-        return "".join(f"{r['probability']:.4g}\t{_spelt(r)}\n" for r in found)
+        return _as_json(found | {"confidence": [round(p, 4) for p in found["confidence"]]})
 
     return output if confidence or nbest or json else None
-
-
-def _best(nlp: Pipeline, line: str, tags: bool) -> Result:
-    return _tagged(nlp.tag(line)) if tags else {"words": nlp.cut(line)}
 
 
 def _with_confidence(nlp: Pipeline, line: str, tags: bool) -> Result:
@@ -72,7 +69,7 @@ def _with_confidence(nlp: Pipeline, line: str, tags: bool) -> Result:
     result: Result = {"words": [word for s in sentences for word in s.words]}
     if tags:
         result["tags"] = [tag for s in sentences for tag in s.column(column)]
-    return result | {"confidence": [round(p, 4) for s in sentences for p in s.confidence[column]]}
+    return result | {"confidence": [p for s in sentences for p in s.confidence[column]]}
 
 
 def _ranked(nlp: Pipeline, line: str, tags: bool, n: int) -> list[Result]:
@@ -89,4 +86,4 @@ def _spelt(result: Result) -> str:
     columns: list[Sequence[str]] = [result[name] for name in ("words", "tags") if name in result]
     if "confidence" in result:
         columns.append([f"{probability:.2f}" for probability in result["confidence"]])
-    return join_words(["/".join(cells) for cells in zip(*columns, strict=True)])
+    return join_words([*map("/".join, zip(*columns, strict=True))])

@@ -7,6 +7,7 @@ tagger knows a word's use in its sentence, where the dictionary has one tag for 
 import re
 from collections.abc import Mapping
 from functools import cache, lru_cache
+from itertools import filterfalse
 
 from jufa.models import Model
 from jufa.segmenters.vocabulary import COMMON, ORDINARY, SUFFIX, Vocabulary
@@ -45,11 +46,16 @@ def jieba_tags(
     words: list[str], vocabulary: Vocabulary, user_tags: Mapping[str, str | None]
 ) -> list[str]:
     """A tag for each of a text's words. White space, like punctuation, is `x`."""
-    solid = [word for word in words if not word.isspace()]
+    solid = [*filterfalse(str.isspace, words)]
     ends = [*range(STRETCH, len(solid), STRETCH), len(solid)]
     used = _tagger().pairs(solid, ends, "xpos") if solid else []
-    tags = (user_tags.get(word) or flag_of(word, use, vocabulary) for word, use in used)
-    return ["x" if word.isspace() else next(tags) for word in words]
+    tags = [flag_of(word, use, vocabulary) for word, use in used]
+    if user_tags:
+        tags = [user_tags.get(word) or tag for word, tag in zip(solid, tags, strict=True)]
+    if len(solid) == len(words):
+        return tags
+    rest = iter(tags)
+    return ["x" if word.isspace() else next(rest) for word in words]
 
 
 @lru_cache(1 << 15)

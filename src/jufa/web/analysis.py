@@ -11,6 +11,7 @@ from pydantic_core import to_json
 from jufa.errors import UsageError
 from jufa.formats.svg import format_svg
 from jufa.pipeline import Pipeline
+from jufa.pipeline.json_words import json_words
 from jufa.text import Sentence
 from jufa.web.shapes import (
     MAX_DETAILED,
@@ -25,7 +26,7 @@ from jufa.web.shapes import (
     Words,
 )
 
-CONLLU, SVG = "text/plain; charset=utf-8", "image/svg+xml"
+JSON, CONLLU, SVG = "application/json", "text/plain; charset=utf-8", "image/svg+xml"
 _CONFIDENCE_KEYS = {"words": "word", "upos": "upos", "xpos": "xpos", "heads": "head"}
 
 
@@ -38,7 +39,7 @@ def analysis_routes(nlp: Pipeline) -> APIRouter:
         # Straight to bytes: checking each token against its type would cost as much as parsing.
         encode = str if media_type else to_json
         content = await to_thread.run_sync(lambda: encode(work()), limiter=threads)
-        return Response(content, media_type=media_type or "application/json")
+        return Response(content, media_type=media_type or JSON)
 
     def tagged(text: str) -> Tags:
         pairs = nlp.tag(text)
@@ -53,12 +54,12 @@ def analysis_routes(nlp: Pipeline) -> APIRouter:
     @api.post("/cut", response_model=Words)
     async def cut(body: One) -> Response:
         """The words of a text. White space is never a word."""
-        return await reply(lambda: {"words": nlp.cut(body.text)})
+        return await reply(lambda: json_words(nlp, body.text), JSON)
 
     @api.post("/cut/batch", response_model=list[Words])
     async def cut_batch(body: Batch) -> Response:
         """The words of each text, in order."""
-        return await reply(lambda: [{"words": nlp.cut(text)} for text in body.texts])
+        return await reply(lambda: f"[{','.join(json_words(nlp, t) for t in body.texts)}]", JSON)
 
     @api.post("/tag", response_model=Tags)
     async def tag(body: One) -> Response:
