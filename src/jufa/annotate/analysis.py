@@ -2,11 +2,14 @@
 
 import hashlib
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 from jufa.errors import ModelError, UsageError
+from jufa.formats.jsonl import json_value
 from jufa.formats.offsets import locate
 from jufa.pipeline import Pipeline
+from jufa.pipeline.json_words import counted_json_words
 from jufa.text.sentence import ANNOTATIONS, TAGS
 
 LEVELS = {"words": (), "tags": TAGS, "trees": ANNOTATIONS}
@@ -46,7 +49,7 @@ class Analysis:
         if self.level == "words":
             words = self.nlp.cut(text, self.coarse)
             return [words, *(locate(words, text) or ())] if self.offsets else [words]
-        columns: dict[str, list[Any]] = {n.removeprefix(self.prefix): [] for n in self.fields()}
+        columns: dict[str, list[Any]] = {n.removeprefix(self.prefix): [] for n in self._names}
         for number, sentence in enumerate(self.nlp.analyse(text, LEVELS[self.level]).sentences, 1):
             before = len(columns["words"])
             for name, cells in columns.items():
@@ -57,6 +60,22 @@ class Analysis:
                 else:
                     cells += getattr(sentence, name)
         return list(columns.values())
+
+    def with_count(self, text: str) -> tuple[list[list[Any]], int]:
+        """The values, and the number of words."""
+        values = self(text)
+        return values, len(values[0])
+
+    def as_json(self, text: str) -> tuple[str, int]:
+        """The fields as a JSON object, and the number of words."""
+        if self._names == ["words"]:
+            return counted_json_words(self.nlp, text, self.coarse)
+        values, count = self.with_count(text)
+        return json_value(dict(zip(self._names, values, strict=True))), count
+
+    @cached_property
+    def _names(self) -> list[str]:
+        return list(self.fields())
 
     def settings(self) -> dict[str, Any]:
         """All that the result depends on."""

@@ -1,17 +1,17 @@
 """A worker's share: from one batch of records to one file in the folder."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import NamedTuple, TypeVar
 
 from jufa.annotate.analysis import Analysis
 from jufa.annotate.folder import Folder, Receipt
 from jufa.errors import JufaError
 from jufa.files import atomic_write
-from jufa.formats.jsonl import json_line
+from jufa.formats.jsonl import json_value
 from jufa.formats.records import Batch, Record
 
-Analysed = Iterator[tuple[Record, list[list[Any]]]]
+Values = TypeVar("Values")
 
 
 class Task(NamedTuple):
@@ -36,13 +36,14 @@ class PartWriter:
                 "has mounted at that path"
             )
         receipt = Receipt(task.checksum)
-        analysed = self._analysed(task.batch, receipt)
         write = self._write_parquet if task.batch.format == "parquet" else self._write_lines
-        receipt.part = write(f"part-{task.name}", task.batch, analysed)
+        receipt.part = write(f"part-{task.name}", task.batch, receipt)
         self.folder.sign(task.name, receipt)
         return task.bytes_done
 
-    def _analysed(self, batch: Batch, receipt: Receipt) -> Analysed:
+    def _analysed(
+        self, batch: Batch, receipt: Receipt, analyse: Callable[[str], tuple[Values, int]]
+    ) -> Iterator[tuple[Record, Values]]:
         """The good records with their new values. The bad ones go on the receipt."""
         added = self.analysis.fields().keys()
         for record in batch.records(self.field):
@@ -53,20 +54,20 @@ class PartWriter:
             if problem:
                 receipt.rejects.append(record.rejected(batch.file, problem))
             else:
-                values = self.analysis(record.text)
+                values, words = analyse(record.text)
                 receipt.records += 1
-                receipt.words += len(values[0])
+                receipt.words += words
                 yield record, values
 
-    def _write_lines(self, stem: str, batch: Batch, analysed: Analysed) -> str | None:
-        names, lines = list(self.analysis.fields()), []
-        for record, values in analysed:
-            added = dict(zip(names, values, strict=True))
+    def _write_lines(self, stem: str, batch: Batch, receipt: Receipt) -> str | None:
+        source, lines = json_value(batch.file), []
+        for record, added in self._analysed(batch, receipt, self.analysis.as_json):
             if batch.format == "text":
-                known = {"file": batch.file, "line": record.line, "text": record.text}
-                lines.append(json_line(known | added))
+                text = json_value(record.text)
+                known = f'{{"file": {source}, "line": {record.line}, "text": {text}'
             else:  # The record is not written anew, so its numbers and escapes stay as they were.
-                lines.append(f"{record.raw.strip()[:-1]}, {json_line(added)[1:]}")
+                known = record.raw.strip()[:-1]
+            lines.append(f"{known}, {added[1:]}\n")
         if not lines:
             return None
         name = f"{stem}.jsonl.gz" if self.gzip else f"{stem}.jsonl"
@@ -74,9 +75,10 @@ class PartWriter:
             file.writelines(lines)
         return name
 
-    def _write_parquet(self, stem: str, batch: Batch, analysed: Analysed) -> str | None:
+    def _write_parquet(self, stem: str, batch: Batch, receipt: Receipt) -> str | None:
         from jufa.formats.parquet import write_extended
 
+        analysed = self._analysed(batch, receipt, self.analysis.with_count)
         added = {record.line - batch.first_line: values for record, values in analysed}
         if not added:
             return None

@@ -40,10 +40,14 @@ def format_jsonl(sentence: Sentence, number: int) -> str:
 
 
 def json_line(record: dict[str, Any]) -> str:
-    line = _encode(record)
+    return json_value(record) + "\n"
+
+
+def json_value(value: Any) -> str:
+    line = _encode(value)
     for character, escape in _LINE_BREAKS.items():
         line = line.replace(character, escape)
-    return line + "\n"
+    return line
 
 
 def read_jsonl(blocks: Iterable[str], name: str) -> Iterator[Sentence]:
