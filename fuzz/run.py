@@ -35,7 +35,7 @@ def main(name: str = "", *options: str) -> None:
         (corpus / f"seed-{number}").write_bytes(seed)
     escaped = ("".join(f"\\x{byte:02x}" for byte in piece[:12].encode()) for piece in PIECES)
     (pieces := home / "pieces").write_text("".join(f'"{piece}"\n' for piece in escaped))
-    defaults = [f"-artifact_prefix={home}/", "-timeout=60", "-max_total_time=600"]
+    defaults = [f"-artifact_prefix={home}/", "-timeout=60", "-len_control=0", "-max_total_time=600"]
     defaults += [f"-dict={pieces}", "-max_len=2000"] if target.samples else ["-max_len=64"]
     replays = any(not option.startswith("-") for option in options)
     arguments = [sys.argv[0], *defaults, *options, *([] if replays else [str(corpus)])]
