@@ -156,9 +156,12 @@ EDITS = {
     "tabs for spaces": lambda text: text.replace(" ", "\t"),
     "spaces for tabs": lambda text: text.replace("\t", " "),
 }
-WIDE_SPACES = "trailing U+3000", "U+3000 for spaces"
 # In these formats U+3000 is not white space.
-REFUSING = "jsonl", "candidates-jsonl", "documents-jsonl", "scheme", "arpa", "crf-text-model"
+STRICT = "scheme", "arpa", "crf-text-model"
+REFUSING = {
+    "trailing U+3000": STRICT,
+    "U+3000 for spaces": (*STRICT, "jsonl", "candidates-jsonl", "documents-jsonl"),
+}
 
 
 def read(reader, content, folder):
@@ -172,7 +175,7 @@ def test_a_file_as_people_save_it(reader, change, tmp_path):
     clean = READERS[reader][1]
     saved = EDITS[change](clean).encode() if change in EDITS else clean.encode(change)
     assert (expected := read(reader, clean.encode(), tmp_path))
-    if change in WIDE_SPACES and reader in REFUSING:
+    if reader in REFUSING.get(change, ()):
         with pytest.raises(DataError, match=r"U\+3000|\\u3000"):
             read(reader, saved, tmp_path)
     else:

@@ -58,7 +58,7 @@ def read_jsonl(blocks: Iterable[str], name: str) -> Iterator[Sentence]:
 
 def read_json_line(line: str, place: Place) -> Sentence:
     try:
-        record = json.loads(line, parse_float=_number)
+        record = json.loads(line.rstrip(), parse_float=_number)
     except (ValueError, RecursionError) as error:
         raise DataError(f"{json_fault(error)}; {_SHAPE}", place) from None
     return _sentence(record, place)

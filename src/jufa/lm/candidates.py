@@ -62,7 +62,7 @@ def _row(place: Place, line: str) -> Utterance:
 
 def _from_json(line: str, place: Place) -> Utterance:
     try:
-        record = json.loads(line)
+        record = json.loads(line.rstrip())
         positions = record["positions"] if "positions" in record else [record["candidates"]]
         scored: list[Candidates] = [list(map(_candidate, position)) for position in positions]
         return Utterance(record.get("id", place.line), scored, place)
