@@ -67,8 +67,8 @@ def cut(
     nlp = load_pipeline(model, user_words, output, files)
     if search:
         line: Callable[[str], str] | None = partial(search_line, nlp, json)
-    elif coarse and json:
-        line = partial(json_words, nlp, coarse=True)
+    elif json and not (confidence or nbest):
+        line = partial(json_words, nlp, coarse=coarse)
     else:
         line = detailed_line(nlp, False, confidence, nbest, json)
     lines = by_line(line) if line else partial(nlp.cut_lines, coarse=coarse)

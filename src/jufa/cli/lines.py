@@ -8,7 +8,6 @@ from typer import Option
 
 from jufa.errors import UsageError
 from jufa.formats.spaced import join_words
-from jufa.pipeline.json_words import json_words
 from jufa.pipeline.pipeline import MAX_BEST, Pipeline
 from jufa.text.sentence import TAGS
 
@@ -42,7 +41,10 @@ def search_line(nlp: Pipeline, json: bool, line: str) -> str:
 def detailed_line(
     nlp: Pipeline, tags: bool, confidence: bool, nbest: int | None, json: bool
 ) -> Callable[[str], str] | None:
-    """From a line to its output, or None if plain output is wanted."""
+    """From a line to its output, or None if plain output is wanted.
+
+    Words alone as JSON are left to `json_words`.
+    """
     if confidence and nbest:
         raise UsageError("give either --confidence or --nbest")
 
@@ -52,7 +54,7 @@ def detailed_line(
             rows = (f"{r['probability']:.4g}\t{_spelt(r)}\n" for r in ranked)
             return _as_json(ranked) if json else "".join(rows)
         if not confidence:
-            return _as_json(_tagged(nlp.tag(line))) if tags else json_words(nlp, line)
+            return _as_json(_tagged(nlp.tag(line)))
         found = _with_confidence(nlp, line, tags)
         if not json:
             return _spelt(found)
