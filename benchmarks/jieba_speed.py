@@ -41,7 +41,10 @@ def calls(paragraphs):
         ("jufa.cut_for_search", jufa.cut_for_search, jieba.lcut_for_search),
         ("posseg.lcut", jufa.jieba.posseg.lcut, jieba.posseg.lcut),
     ):
-        own, theirs = best_speeds([ours, peer], opening(paragraphs, 30_000), 3)
+        ours("中华人民共和国")
+        # One round, since a second would find every word's grams and tags remembered.
+        (own,) = best_speeds([ours], paragraphs, 1)
+        (theirs,) = best_speeds([peer], opening(paragraphs, 30_000), 3)
         yield name, own, "jieba", theirs, own / theirs
 
 
