@@ -95,10 +95,10 @@ def test_a_plain_crf_is_continued_with_its_own_templates():
 
 
 def test_marked_words_are_learnt_and_the_rest_is_left_alone(default):
-    text = "他们在这里种植蓝花楹树已经很多年了。"
-    assert "蓝花楹树" not in default.cut(text)
+    text = "他们在这里种植金叶女贞已经很多年了。"
+    assert "金叶女贞" not in default.cut(text)
     model = train(base=default, partial=[partly_marked(text, [(7, 11)])])
-    assert model.cut(text) == jufa.load(user_words=["蓝花楹树"]).cut(text)
+    assert model.cut(text) == jufa.load(user_words=["金叶女贞"]).cut(text)
     assert model.cut(UNRELATED) == default.cut(UNRELATED)
 
 
