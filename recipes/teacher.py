@@ -34,7 +34,7 @@ def main(
     output: Annotated[Path, typer.Option("-o")],
     layers: int = 8,
     frozen_layers: int = 3,
-    epochs: int = 2,
+    epochs: int = 3,
     threads: int = 1,
 ) -> None:
     gold, everyday = treebank(corpora), everyday_sentences()
