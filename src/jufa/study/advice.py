@@ -96,7 +96,7 @@ def advise(
 
     `task` is "parser" or "segmenter"; by default the first, if `general` has trees.
     """
-    learner = Learner(task or ("parser" if has_trees(general) else "segmenter"))
+    learner = Learner.for_corpus(general, task)
     general = learner.usable(general)
     items = domain.splitlines() if isinstance(domain, str) else domain
     sentences = [item for item in items if isinstance(item, Sentence)]

@@ -13,7 +13,7 @@ from jufa.component import Progress, no_progress
 from jufa.errors import UsageError
 from jufa.files import FilePath
 from jufa.parallel import Remote
-from jufa.study.learner import Learner, has_trees
+from jufa.study.learner import Learner
 from jufa.study.runner import Study, fingerprint
 from jufa.study.table import INTERVAL, Row, summarise
 from jufa.text import Sentence
@@ -87,8 +87,7 @@ class Bench:
             raise UsageError(f"a study needs 1 or more seeds, not {self.seeds}")
 
     def learner(self, corpus: Sequence[Sentence]) -> Learner:
-        task = self.task or ("parser" if has_trees(corpus) else "segmenter")
-        return Learner(task, self.algorithm, self.full)
+        return Learner.for_corpus(corpus, self.task, self.algorithm, self.full)
 
     def run(self, learner: Learner, trials: Sequence[Trial]) -> Results:
         named = _Names()

@@ -3,7 +3,7 @@
 import logging
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, cast
+from typing import Any, Self, cast
 
 from jufa.component import Annotator, Component, Progress, Training, no_progress
 from jufa.errors import DataError, UsageError
@@ -33,6 +33,17 @@ class Learner:
         if self.task not in MEASURES:
             raise UsageError(f"cannot study a {self.task!r}; choose from {', '.join(MEASURES)}")
         find_algorithm(self.task, self.algorithm)
+
+    @classmethod
+    def for_corpus(
+        cls,
+        corpus: Sequence[Sentence],
+        task: str | None = None,
+        algorithm: str | None = None,
+        full: bool = False,
+    ) -> Self:
+        """With no task, a parser if the corpus has trees, and otherwise a segmenter."""
+        return cls(task or ("parser" if has_trees(corpus) else "segmenter"), algorithm, full)
 
     @property
     def parses(self) -> bool:
