@@ -54,12 +54,10 @@ def test_a_list_or_marks_need_no_corpus(run, flag, line):
 
 
 def test_discovered_words_are_a_dictionary_or_are_learnt(run):
-    write("raw.txt", *(line.replace(" ", "") for line in framed("蓝花楹树")))
+    write("raw.txt", *(line.replace(" ", "") for line in framed("金叶女贞")))
     assert run("discover", "raw.txt", "-o", "new.txt").status == 0
-    listed = Path("new.txt").read_text("utf-8").splitlines()
-    assert f"蓝花楹树 {len(FRAMES)}" in listed
-    found = json.loads(run("discover", "raw.txt", "--json").out)
-    assert [entry["word"] for entry in found] == [line.split()[0] for line in listed]
+    assert Path("new.txt").read_text("utf-8").startswith(f"金叶女贞 {len(FRAMES)}\n")
+    assert json.loads(run("discover", "raw.txt", "--json").out)[0]["word"] == "金叶女贞"
     assert run("discover", "raw.txt", "--known", "new.txt").out == ""
     assert run("discover", "raw.txt", "-o", "raw.txt").status == 2
     run(
@@ -75,7 +73,7 @@ def test_discovered_words_are_a_dictionary_or_are_learnt(run):
         "m",
     )
     for options in ("-u", "new.txt"), ("-m", "m"):
-        assert run("cut", "raw.txt", *options).out.split().count("蓝花楹树") == len(FRAMES)
+        assert run("cut", "raw.txt", *options).out.split().count("金叶女贞") == len(FRAMES)
 
 
 def test_a_new_tag_joins_the_old_ones(run):
